@@ -1,0 +1,15 @@
+"""What one grading may use. A lab can set `cpu_seconds` and `memory_mb`."""
+
+from dataclasses import dataclass
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float  # For one statement or one check.
+    memory_mb: int = 2048  # On top of the preloaded libraries.
+    threads: int = 128
+    scratch_mb: int = 256
+    scratch_entries: int = 2000
+    output_mb: int = 32  # For one statement or one check.

@@ -1,0 +1,1 @@
+"""Warm templates, and the confinement and metering of the processes that they fork."""

@@ -1,0 +1,1 @@
+"""What crosses between processes: framed messages that hold plain data only."""

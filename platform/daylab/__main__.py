@@ -1,0 +1,3 @@
+from daylab.cli import main
+
+main(prog_name="daylab")
