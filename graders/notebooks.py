@@ -91,9 +91,7 @@ def _parse_json(content: bytes) -> dict[str, object]:
     except UnicodeError:
         raise UnreadableSubmission("The notebook is not UTF-8 text. Save it again from Jupyter.") from None
     except (RecursionError, ValueError):
-        raise UnreadableSubmission(
-            "The notebook's JSON is nested too deeply or holds a huge number."
-        ) from None
+        raise UnreadableSubmission("The notebook's JSON is nested too deeply or holds a huge number.") from None
     return document
 
 

@@ -69,9 +69,7 @@ class Lab:
     @property
     def public_files(self) -> dict[str, bytes]:
         """What lies in `files/`: learners may download it, and find it beside their notebook."""
-        return {
-            name.removeprefix("files/"): data for name, data in self.files.items() if name[:6] == "files/"
-        }
+        return {name.removeprefix("files/"): data for name, data in self.files.items() if name[:6] == "files/"}
 
     @cached_property
     def reference(self) -> Notebook:
@@ -91,9 +89,7 @@ class Lab:
             raise InvalidLab(f"{name} is not UTF-8 text.") from None
 
     def _figure_paths(self) -> list[str]:
-        return [
-            path for cell in self.starter if not cell.is_code for path in source.FIGURE.findall(cell.text)
-        ]
+        return [path for cell in self.starter if not cell.is_code for path in source.FIGURE.findall(cell.text)]
 
     def _check_references(self) -> None:
         for path in self._figure_paths():

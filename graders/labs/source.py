@@ -64,8 +64,7 @@ def write_ipynb(title: str, cells: tuple[SourceCell, ...], files: Mapping[str, b
         return "data:image/png;base64," + base64.b64encode(files[figure[0]]).decode()
 
     nodes = [new_markdown_cell(f"# {title}")] + [
-        new_code_cell(cell.text) if cell.is_code else new_markdown_cell(FIGURE.sub(embed, cell.text))
-        for cell in cells
+        new_code_cell(cell.text) if cell.is_code else new_markdown_cell(FIGURE.sub(embed, cell.text)) for cell in cells
     ]
     for number, node in enumerate(nodes, 1):
         node.id = f"cell-{number}"
