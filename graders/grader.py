@@ -1,11 +1,11 @@
 """The way into the engine."""
 
-import secrets
 import threading
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
+from graders.errors import GraderFault
 from graders.judge.job import Job
 from graders.labs.lab import Lab
 from graders.notebooks import Notebook
@@ -13,11 +13,8 @@ from graders.pool import Pool
 from graders.results import Result
 from graders.runtimes import RUNTIMES
 from graders.sandbox.template import Template
+from graders.seeds import new_seed
 from graders.supervisor import OnExercise, Supervisor
-
-
-def new_seed() -> str:
-    return secrets.token_hex(16)
 
 
 class Grader:
@@ -28,7 +25,9 @@ class Grader:
         self._protected = [path.resolve() for path in protected]
         self._max_landlock_abi = max_landlock_abi
         self._pools: dict[str, Pool] = {}
-        self._locks = {runtime: threading.Lock() for runtime in RUNTIMES}
+        self._warming = {runtime: threading.Lock() for runtime in RUNTIMES}
+        self._changing = threading.Lock()
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -51,14 +50,30 @@ class Grader:
 
     def warm(self, runtime: str) -> Pool:
         """Starts the runtime's template unless it is running."""
-        with self._locks[runtime]:
-            if runtime in self._pools and not self._pools[runtime].template.is_alive:
-                self._pools.pop(runtime).close()
-            if runtime not in self._pools:
-                template = Template(RUNTIMES[runtime].preload, self._protected, self._max_landlock_abi)
-                self._pools[runtime] = Pool(template)
-            return self._pools[runtime]
+        with self._warming[runtime]:
+            if (pool := self._pools.get(runtime)) and pool.template.is_alive:
+                return pool
+            pool = self._replace_pool(runtime)
+            try:
+                pool.template.warm(RUNTIMES[runtime].preload, self._protected, self._max_landlock_abi)
+                pool.refill()
+            except BaseException:
+                pool.close()
+                raise
+            return pool
 
     def close(self) -> None:
-        while self._pools:
-            self._pools.popitem()[1].close()
+        """Ends every process, also in the middle of a grading, which then raises GraderFault."""
+        with self._changing:
+            self._is_closed = True
+            for pool in self._pools.values():
+                pool.close()
+
+    def _replace_pool(self, runtime: str) -> Pool:
+        with self._changing:
+            if self._is_closed:
+                raise GraderFault("The grader has been closed.")
+            if runtime in self._pools:
+                self._pools[runtime].close()
+            self._pools[runtime] = Pool(Template())
+            return self._pools[runtime]

@@ -13,7 +13,6 @@ class Pool:
         self.template = template
         self._spares: dict[str, queue.SimpleQueue[Child]] = {role: queue.SimpleQueue() for role in ("judge", "learner")}
         self._chores = ThreadPoolExecutor(1, thread_name_prefix="sandbox-chores")
-        self._refill()
 
     def take(self, role: str) -> Child:
         """A process that has run no lab or learner code. None is ever used twice."""
@@ -26,17 +25,17 @@ class Pool:
         with suppress(RuntimeError):  # Closed meanwhile, which has ended them.
             for child in children:
                 self._chores.submit(self.template.end, child)
-            self._chores.submit(self._refill)
+            self._chores.submit(self.refill)
+
+    def refill(self) -> None:
+        for role, spares in self._spares.items():
+            if spares.empty():
+                spares.put(self.template.fork(role))
 
     def close(self) -> None:
+        self.template.close()
         self._chores.shutdown()
         for spares in self._spares.values():
             while not spares.empty():
                 with suppress(GraderFault):
                     self.template.end(spares.get())
-        self.template.close()
-
-    def _refill(self) -> None:
-        for role, spares in self._spares.items():
-            if spares.empty():
-                spares.put(self.template.fork(role))

@@ -29,6 +29,10 @@ class Verdict(StrEnum):
     NEEDS_REVIEW = "needs_review"
     GRADER_ERROR = "grader_error"
 
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -1,5 +1,6 @@
 """The judge's line to one learner process. Nothing that comes over it is trusted."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -111,6 +112,17 @@ class Bridge:
         try:
             return "callback_returned", self._callbacks[number](*args, **kwargs)
         except Exception as error:
-            return "callback_raised", type(error).__name__  # Its text could quote the judge's data.
+            return "callback_raised", _callback_problem(self._callbacks[number], args, kwargs, error)
         finally:
             self._depth -= 1
+
+
+def _callback_problem(function: Callable[..., Any], args: tuple[Any, ...], kwargs: Any, error: Exception) -> str:
+    """Leaves out the error's own text, which could quote the judge's data."""
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError as mismatch:
+        return f"was called wrongly: {mismatch}"
+    except ValueError:  # It has no signature.
+        pass
+    return f"raised {type(error).__name__} for these arguments"

@@ -17,6 +17,7 @@ from graders.judge.session import Session, Stopped
 from graders.judge.trial import Failed, Trial, evidence_from
 from graders.learner.surroundings import reseed
 from graders.results import Evidence, Verdict
+from graders.seeds import derive
 
 CHECKS_FILE = "<checks.py>"
 
@@ -55,7 +56,7 @@ class Examiner:
         except Exception as error:
             if not (finding := trial.finding()):
                 if isinstance(error, LearnerRaised):
-                    raise
+                    return outcomes.of_exception(error.failure, evidence_from(bridge, {}), trial.mistake_behind(error))
                 return self._assign_blame(check, error, evidence_from(bridge, {}))
         else:
             finding = trial.finding()
@@ -91,7 +92,7 @@ class Examiner:
         return Outcome(Verdict.FAILED, 0, message, evidence=evidence)
 
     def _seed(self, check: Check, purpose: str) -> int:
-        return self._job.seed_for(f"{purpose}/{check.exercise}/{check.function.__name__}")
+        return derive(self._job.seed, f"{purpose}/{check.exercise}/{check.function.__name__}")
 
 
 def broken_check(error: BaseException) -> Outcome:

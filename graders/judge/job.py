@@ -1,6 +1,5 @@
 """All that the judge is told. It arrives after the fork, so the template never holds it."""
 
-import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
@@ -36,10 +35,6 @@ class Job:
             seed=seed,
         )
 
-    def seed_for(self, purpose: str) -> int:
-        """128 bits that reveal neither the job's seed nor those for other purposes."""
-        return int.from_bytes(hashlib.sha256(f"{self.seed}/{purpose}".encode()).digest()[:16])
-
     def as_message(self) -> tuple[dict[str, Any], bytes]:
         records = {key: [vars(item) for item in getattr(self, key)] for key in _RECORDS}
         sizes = {name: len(content) for name, content in self.files.items()}
@@ -51,7 +46,8 @@ class Job:
         files, start = {}, 0
         for name, size in fields["files"].items():
             files[name], start = bytes(blob[start : start + size]), start + size
-        return cls(**fields | records | {"files": files})
+        fields.update(records, files=files)
+        return cls(**fields)
 
 
 _RECORDS = {"reference": Cell, "notebook": Cell, "mistakes": Mistake}

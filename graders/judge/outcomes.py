@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from graders.judge.session import Explanation, Stopped
 from graders.judge.trial import Finding
+from graders.labs.mistakes import Mistake
 from graders.learner.failures import Failure
 from graders.results import Evidence, Verdict
 
@@ -35,12 +36,14 @@ def of_stop(name: str, stopped: Stopped, evidence: Evidence) -> Outcome:
     return Outcome(stopped.verdict, 0, f"{subject} {stopped.cause}.{question}", evidence=evidence, ends_exercise=True)
 
 
-def of_exception(failure: Failure, evidence: Evidence) -> Outcome:
+def of_exception(failure: Failure, evidence: Evidence, mistake: Mistake | None = None) -> Outcome:
     evidence = replace(evidence, place=failure.place, code=failure.code)
     if failure.kind == "NotImplementedError":
         return Outcome(Verdict.MISSING, 0, NOT_ATTEMPTED, evidence=Evidence(place=failure.place, code=failure.code))
     verdict = Verdict.OUT_OF_MEMORY if failure.kind == "MemoryError" else Verdict.ERROR
     message = f"{failure.text} ({failure.place})" if failure.place else failure.text
+    if mistake:
+        return Outcome(verdict, 0, f"{mistake.hint}\n{message}", mistake.name, evidence)
     return Outcome(verdict, 0, message, evidence=evidence, missing_name=failure.missing_name)
 
 

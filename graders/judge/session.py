@@ -13,6 +13,7 @@ from graders.judge.handles import LearnerRaised
 from graders.judge.job import Job
 from graders.learner.failures import Failure
 from graders.results import Verdict, showable
+from graders.seeds import derive
 from graders.wire.channel import Channel
 
 SHORT_BUDGET_SECONDS = 2
@@ -117,7 +118,7 @@ class Session:
         self._begin_step(bridge, job.cpu_seconds + SHORT_BUDGET_SECONDS)
         cells = [(cell.number, cell.source) for cell in job.notebook]
         # No learner code has run in this process yet, so the plan is our own.
-        plan = bridge.request("load", cells, job.files, job.seed_for("learner"), self.waiting, self._stopped)
+        plan = bridge.request("load", cells, job.files, derive(job.seed, "learner"), self.waiting, self._stopped)
         may_try_more = len(self._cut_short) < _MAX_SHORT_OVERRUNS
         for index, is_plain, names in plan:
             has_full_budget = is_plain or self._is_patient or job.cpu_seconds <= SHORT_BUDGET_SECONDS

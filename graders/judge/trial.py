@@ -11,10 +11,11 @@ import numpy as np
 from graders.judge.bridge import Bridge
 from graders.judge.comparison import Difference, Tolerance, as_numbers, difference
 from graders.judge.diagnosis import diagnose, not_finite, wrong_shape
-from graders.judge.handles import class_names
+from graders.judge.handles import LearnerRaised, class_names
 from graders.judge.reference import Reference, mistaken_answer
 from graders.judge.wording import kind_of, show, show_call
 from graders.labs.mistakes import Mistake
+from graders.learner.failures import describe
 from graders.results import Evidence
 
 
@@ -51,6 +52,7 @@ class Trial:
         self._observations: list[_Observation] = []
         self._first_wrong: tuple[str, Evidence] | None = None
         self._finding: Finding | None = None
+        self._raised: tuple[Callable[[Any], Any], LearnerRaised] | None = None
 
     def compare(self, *args: Any, rtol: float = Tolerance.rtol, atol: float = Tolerance.atol, **kwargs: Any) -> None:
         """Calls the learner's function and the reference with the same arguments. They must agree."""
@@ -143,10 +145,25 @@ class Trial:
         differences = [seen.difference for seen in wrong if seen.difference]
         return Finding(self._explain(subject, differences, wrong[0].tolerance, evidence.printed), "", evidence)
 
+    def mistake_behind(self, raised: LearnerRaised) -> Mistake | None:
+        """For the judge: the known mistake that raises the very same error on the same input."""
+        if self._raised and self._raised[1] is raised:
+            for mistake in self._mistakes.values():
+                try:
+                    self._raised[0](mistaken_answer(self.reference, mistake))
+                except Exception as error:
+                    if describe(error).text == raised.failure.text:
+                        return mistake
+        return None
+
     def _observe(self, look: Callable[[Any], Any], subject: str, tolerance: Tolerance) -> None:
         """A difference does not end the check: more calls tell one mistake from another."""
         expected = look(getattr(self.reference, self._name))
-        actual = look(self.answer)
+        try:
+            actual = look(self.answer)
+        except LearnerRaised as raised:
+            self._raised = look, raised
+            raise
         found = difference(actual, expected, tolerance)
         self._observations.append(_Observation(look, tolerance, actual, found))
         if found and not self._first_wrong:

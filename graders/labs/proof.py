@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from graders.grader import Grader, new_seed
+from graders.grader import Grader
 from graders.labs.lab import Lab
 from graders.labs.source import code_cells
 from graders.notebooks import Cell, Notebook
 from graders.results import ExerciseResult, Verdict
+from graders.seeds import new_seed
 
 _LAZY_BODIES = {"a constant": "0", "its input": "args[0] if args else None"}
 

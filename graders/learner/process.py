@@ -73,7 +73,7 @@ class _Server:
             while (message := self.receive())[0] not in ("callback_returned", "callback_raised"):
                 self.answer(*message)
             if message[0] == "callback_raised":
-                raise ValueError(f"the function that was passed in raised {message[1]} for these arguments")
+                raise ValueError(f"the function that was passed in {message[1]}")
             return message[1]
 
         return given_function

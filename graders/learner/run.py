@@ -62,6 +62,8 @@ class Run:
 
     def cause(self, name: str, missing_name: str) -> Failure | None:
         """The failed statement that best explains why an exercise went wrong."""
+        if missing_name == name and name not in self.dependencies.names.defined:
+            return None  # A failed `import *` is rarely where an exercise was meant to come from.
         if missing_name:
             return self._why_missing(missing_name)
         suspects = self.dependencies.plain(name) | self.dependencies.possible(name) & self._stopped.keys()

@@ -12,6 +12,10 @@ from graders.sandbox import kernel, landlock
 from graders.sandbox.grants import library_grants
 
 MAX_DESCRIPTORS = 256
+NO_LANDLOCK = (
+    "This kernel offers no Landlock. Use Linux 5.13 or later with `landlock` in its `lsm=` list; "
+    "on Windows run `wsl --update`; in a container, use Docker 23 or later without gVisor."
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,7 @@ class Confinement:
         abi = landlock.abi_version()
         abi = abi if max_landlock_abi is None else min(abi, max_landlock_abi)
         if abi < 1:
-            raise CannotConfine(
-                "This kernel offers no Landlock. Use Linux 5.13 or later with `landlock` in its `lsm=` list; "
-                "on Windows run `wsl --update`; in a container, use Docker 23 or later without gVisor."
-            )
+            raise CannotConfine(NO_LANDLOCK)
         try:
             from graders.sandbox.seccomp import compile_filter
         except (ImportError, RuntimeError, OSError) as error:

@@ -11,11 +11,11 @@ from graders.wire.channel import Channel
 
 def serve(channel: Channel) -> None:
     (secrets, outside), _ = channel.receive()
-    needed = {
+    needed: dict[str, Callable[[], object]] = {
         "read Python's own library": Path(os.__file__).read_bytes,
         "write its scratch folder": Path("probe").touch,
     }
-    forbidden = {
+    forbidden: dict[str, Callable[[], object]] = {
         **{f"read {path}": partial(_open, path) for path in secrets},
         "write outside its scratch folder": Path(outside, "probe").touch,
         "open a network socket": socket.socket,

@@ -51,7 +51,7 @@ class Child:
 
 
 class Template:
-    def __init__(self, preload: Sequence[str], protected: Sequence[Path], max_landlock_abi: int | None) -> None:
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._home = Path(tempfile.mkdtemp(prefix="daylab-sandbox-"))
         self._control, theirs = Channel.pair()
@@ -66,15 +66,18 @@ class Template:
                 env=_environment(self._home),
                 start_new_session=True,  # Ctrl-C is for the worker, which then stops its templates in order.
             )
-        try:
-            self.landlock_abi = self._warm(preload, [*protected, self._home], max_landlock_abi)
-        except BaseException:
-            self.close()
-            raise
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
+
+    def warm(self, preload: Sequence[str], protected: Sequence[Path], max_landlock_abi: int | None) -> None:
+        """Has it import the modules, and proves that its children are confined."""
+        protected = [*protected, self._home]
+        answer = self._ask([preload, _ENTRY_POINTS, [str(path) for path in protected], max_landlock_abi])
+        if answer:
+            raise (CannotConfine if answer["cannot_confine"] else GraderFault)(answer["problem"])
+        self._probe([str(file) for path in protected for file in islice(_files_in(path), _PROBED_FILES)])
 
     def fork(self, role: str) -> Child:
         try:
@@ -110,13 +113,6 @@ class Template:
         self._process.wait()
         self._control.close()
         scratch.remove(self._home)
-
-    def _warm(self, preload: Sequence[str], protected: Sequence[Path], max_landlock_abi: int | None) -> int:
-        answer = self._ask([preload, _ENTRY_POINTS, [str(path) for path in protected], max_landlock_abi])
-        if "problem" in answer:
-            raise (CannotConfine if answer["cannot_confine"] else GraderFault)(answer["problem"])
-        self._probe([str(file) for path in protected for file in islice(_files_in(path), _PROBED_FILES)])
-        return int(answer["landlock_abi"])
 
     def _probe(self, secrets: list[str]) -> None:
         probe = self.fork("probe")

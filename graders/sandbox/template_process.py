@@ -45,7 +45,7 @@ def _serve(control: Channel, children: set[int]) -> None:
     except (CannotConfine, ImportError) as error:
         return control.send({"problem": str(error), "cannot_confine": isinstance(error, CannotConfine)})
     gc.freeze()  # Otherwise each child's first collection would copy every page.
-    control.send({"landlock_abi": confinement.landlock_abi})
+    control.send(None)
     while True:
         match control.receive()[0]:
             case ["fork", role, scratch]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from graders.grader import Grader
     from graders.labs.lab import Lab
 
+_EVIDENCE = {"code": "Your line", "call": "The call"}
 _COLOURS = {Verdict.PASSED: "green", Verdict.PARTIAL: "yellow", Verdict.MISSING: None}
 
 
@@ -72,5 +73,7 @@ def _describe(report: dict[str, Any]) -> str:
     for exercise in report["exercises"]:
         verdict = click.style(f"{exercise['verdict']:<14}", fg=_COLOURS.get(exercise["verdict"], "red"))
         lines.append(f"  {verdict}{exercise['name']}  {exercise['score']:g} / {exercise['max_score']:g}")
-        lines += [indent(text, " " * 16) for text in (exercise["message"], exercise["evidence"]["code"]) if text]
+        evidence = exercise["evidence"] if exercise["verdict"] != Verdict.MISSING else {}
+        backing = (f"{label}: {evidence[key]}" for key, label in _EVIDENCE.items() if evidence.get(key))
+        lines += [indent(text, " " * 16) for text in (exercise["message"], *backing) if text]
     return "\n".join([*lines, *(f"  Note: {note}" for note in report["notes"]), ""])

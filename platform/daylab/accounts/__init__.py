@@ -1,0 +1,1 @@
+"""People: users, invitations and API tokens."""

@@ -1,0 +1,1 @@
+"""Labs as the site offers them, in immutable versions."""

@@ -1,0 +1,1 @@
+"""Submissions, the queue that they wait in, and their gradings."""
