@@ -13,3 +13,7 @@ class Limits:
     scratch_mb: int = 256
     scratch_entries: int = 2000
     output_mb: int = 32  # For one statement or one check.
+
+    def whole_seconds(self, exercises: int) -> float:
+        """Room for each exercise to overrun twice, with some to spare."""
+        return self.cpu_seconds * (2 * exercises + 10)

@@ -35,7 +35,8 @@ class Supervisor:
         self._open_outputs: dict[int, Meter] = {}
         self._budget = limits.cpu_seconds
         self._step_began = self._looked = time.monotonic()
-        self._asleep_seconds = 0.0
+        self._asleep_seconds = 0.0  # In this step.
+        self._spent_seconds = 0.0  # In earlier steps.
 
     def run(self) -> Result:
         judge = self._pool.take("judge")
@@ -108,12 +109,14 @@ class Supervisor:
     def _end_learner(self, stop: Stop | None = None) -> Stop:
         if learner := self._learner:
             self._learner = None
+            self._spent_seconds += learner.step_cpu_seconds()
             self._open_outputs.pop(learner.child.output, None)
             exit_code = self._pool.template.end(learner.child)
             self._stop = stop or _explain_exit(exit_code)
         return self._stop or _explain_exit(0)
 
     def _begin_step(self, cpu_seconds: float) -> None:
+        self._spent_seconds += self._asleep_seconds + (self._learner.step_cpu_seconds() if self._learner else 0)
         self._budget, self._step_began, self._asleep_seconds = cpu_seconds, time.monotonic(), 0.0
         self._judge.begin_step()
         if self._learner:
@@ -141,6 +144,8 @@ class Supervisor:
                 self._end_learner(stop)
 
     def _out_of_time(self, learner: Meter, judge_strain: float) -> Stop | None:
+        if self._spent_seconds > (whole := self._limits.whole_seconds(len(self._job.points))):
+            return Stop(Verdict.TIMEOUT, f"used up the {whole:g} s that a whole grading may take")
         if learner.step_cpu_seconds() > self._budget or judge_strain > 1:
             return Stop(Verdict.TIMEOUT, f"ran for more than {self._budget:g} s")
         if self._asleep_seconds > 2 * self._budget:

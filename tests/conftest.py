@@ -11,9 +11,13 @@ settings.register_profile("fuzz", deadline=None, max_examples=20_000, database=N
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--landlock-abi", type=int, help="Use no more of Landlock than this ABI has.")
+
+
 @pytest.fixture(scope="session")
-def grader():
-    with Grader(locations.protected_paths()) as grader:
+def grader(pytestconfig):
+    with Grader(locations.protected_paths(), max_landlock_abi=pytestconfig.getoption("landlock_abi")) as grader:
         yield grader
 
 

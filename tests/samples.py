@@ -36,3 +36,9 @@ def with_mistake(lab, mistake):
 def changed(lab, **files):
     """The lab with other files: `checks_py="…"` replaces checks.py."""
     return Lab(lab.slug, lab.files | {name.replace("_", "."): text.encode() for name, text in files.items()})
+
+
+def checked_by(body, lab=BASICS):
+    """The lab with one check, for `spread`, whose body is given."""
+    head = "import numpy as np\nfrom graders.checks import check\n@check('spread')\ndef only_check(t, rng):\n    "
+    return changed(lab, checks_py=head + body)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from graders.code.constants import is_flat_container, is_literal, only_read
 from graders.code.effects import STAR, Effects, scan
 
 _SAME_PACKAGE = {"keras": "tensorflow", "pylab": "matplotlib"}
-_LITERAL_PARTS = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.unaryop, ast.operator, ast.Load)
 
 
 def package_of(dotted_path: str) -> str:
@@ -22,11 +22,21 @@ class Names:
         whole = Effects.merge(effects for pair in self.scans for effects in pair)
         self.defined = whole.binds - {STAR, ""}
         self.packages = {name: package_of(path) for name, path in sorted(whole.imports)}
-        self._data = (self.defined & whole.opened) - self.packages.keys()
+        changeable, containers = set[str](), set[str]()
         for node, (now, later) in zip(nodes, self.scans, strict=True):
-            imported = {name for name, _ in now.imports}
-            self._data |= later.binds | (set() if _binds_something_fixed(node) else now.binds - imported)
-        self._data -= {STAR, ""}
+            changeable |= later.binds
+            if (
+                isinstance(node, ast.Assign)
+                and is_flat_container(node.value)
+                and len(now.binds) == 1
+                and not now.stores
+            ):
+                containers |= now.binds
+            elif not _binds_something_fixed(node):
+                changeable |= now.binds - {name for name, _ in now.imports}
+        constants = only_read(containers - changeable - whole.stores, nodes)
+        opened = (self.defined & whole.opened) - self.packages.keys()
+        self._data = (changeable | containers | opened) - constants - {STAR, ""}
 
     def data(self, names: set[str]) -> set[str]:
         """Those that may hold something which can change: not a library, a plain function or a literal."""
@@ -93,11 +103,7 @@ def _binds_something_fixed(node: ast.stmt) -> bool:
     match node:
         case ast.FunctionDef(decorator_list=[], args=parameters):
             defaults = [default for default in (*parameters.defaults, *parameters.kw_defaults) if default]
-            return all(map(_is_literal, defaults))
+            return all(map(is_literal, defaults))
         case ast.Assign(value=value):
-            return _is_literal(value)
+            return is_literal(value)
     return False
-
-
-def _is_literal(node: ast.expr) -> bool:
-    return all(isinstance(part, _LITERAL_PARTS) for part in ast.walk(node))

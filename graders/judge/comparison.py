@@ -1,5 +1,6 @@
 """Compares a learner's value with the expected one. Any container of the right values is accepted."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,6 +52,12 @@ def as_numbers(value: Any) -> np.ndarray | None:
         return None
 
 
+def not_numbers(value: Any) -> str:
+    """Describes a value that `as_numbers` has refused."""
+    is_container = isinstance(value, (pd.DataFrame, *_SEQUENCES))
+    return kind_of(value) + (" that holds text, None, rows of unequal length or the like" if is_container else "")
+
+
 def _holds_only_numbers(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return all(map(_holds_only_numbers, value))
@@ -72,24 +79,34 @@ def difference(actual: Any, expected: Any, tolerance: Tolerance) -> Difference |
         return _between_sequences(actual, expected.to_numpy(), tolerance)
     if isinstance(expected, _SEQUENCES):
         return _between_sequences(actual, expected, tolerance)
+    if _is_same(actual, expected):
+        return None
+    return Difference(actual, expected, f"{show(actual)}; expected {show(expected)}.")
+
+
+def _is_same(actual: Any, expected: Any) -> bool:
     if isinstance(expected, set | frozenset):
-        items = actual if isinstance(actual, (set, frozenset, *_SEQUENCES)) else None
-        is_equal = (
-            items is not None and sorted(map(show, items)) == sorted(map(show, expected)) and set(items) == expected
-        )
-    elif expected is None or expected is pd.NA:
-        is_equal = actual is None or actual is pd.NA
-    elif isinstance(expected, str | bytes | np.datetime64 | np.timedelta64 | slice):
-        is_equal = isinstance(actual, str if isinstance(expected, str) else type(expected)) and actual == expected
-    else:
-        raise TypeError(f"{kind_of(expected)} cannot be compared: observe a plain value of it instead")
-    return None if is_equal else Difference(actual, expected, f"{show(actual)}; expected {show(expected)}.")
+        with suppress(TypeError):  # Its items cannot be those of a set.
+            return (
+                isinstance(actual, (set, frozenset, *_SEQUENCES))
+                and set(actual) == expected
+                and len(actual) == len(expected)
+            )
+        return False
+    if expected is None:
+        return actual is None
+    if expected is pd.NA or expected is pd.NaT:
+        return bool(pd.api.types.is_scalar(actual) and pd.isna(actual))
+    for kind in (str, bytes, np.datetime64 | pd.Timestamp, np.timedelta64 | pd.Timedelta):
+        if isinstance(expected, kind):
+            return isinstance(actual, kind) and bool(actual == expected)
+    raise TypeError(f"{kind_of(expected)} cannot be compared: observe a plain value of it instead")
 
 
 def _between_numbers(actual: Any, expected: np.ndarray, tolerance: Tolerance) -> Difference | None:
     if (numbers := as_numbers(actual)) is None:
         wanted = f"an array of numbers of shape {expected.shape}" if expected.ndim else "a number"
-        return Difference(actual, expected, f"{kind_of(actual)}; expected {wanted}.")
+        return Difference(actual, expected, f"{not_numbers(actual)}; expected {wanted}.")
     if expected.ndim == 0 and numbers.size == 1:
         numbers = numbers.reshape(())
     if numbers.shape == expected.shape and tolerance.agree(numbers, expected).all():

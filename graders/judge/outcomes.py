@@ -1,5 +1,6 @@
 """Turns what happened in a check into a verdict and a message that names the cause."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from graders.judge.session import Explanation, Stopped
@@ -63,18 +64,21 @@ def explained(name: str, outcome: Outcome, explanation: Explanation, failed_befo
         message = f"{name} depends on {cause.place}, which {cause.text}."
         evidence = Evidence(place=cause.place, code=cause.code)
         return Outcome(Verdict(cause.kind), outcome.credit, message, evidence=evidence, ends_exercise=True)
-    if cause and outcome.missing_name:
+    if cause and outcome.missing_name and not re.search(r"import\s*\*", cause.code):
         message = f"{outcome.missing_name} is not defined, because {cause.place} failed. {cause.text}"
         return replace(of_exception(cause, outcome.evidence), message=message, ends_exercise=outcome.ends_exercise)
     additions = [
+        _spelling_advice(explanation.near_name, is_exercise=outcome.missing_name == name),
         f"This may be why: {cause.place} failed. {cause.text}" if cause else "",
-        f"It does define {explanation.near_name}: is that a misspelling?"
-        if explanation.near_name and outcome.missing_name == name
-        else "",
-        f"Did you mean {explanation.near_name}?" if explanation.near_name and outcome.missing_name != name else "",
         *(f"It uses {used}, which has not passed: start there." for used in explanation.uses if used in failed_before),
     ]
-    return replace(outcome, message=" ".join(filter(None, [outcome.message, *additions])))
+    return replace(outcome, message="\n".join(filter(None, [outcome.message, *additions])))
+
+
+def _spelling_advice(near_name: str, *, is_exercise: bool) -> str:
+    if not near_name:
+        return ""
+    return f"It does define {near_name}: is that a misspelling?" if is_exercise else f"Did you mean {near_name}?"
 
 
 def sealed(outcome: Outcome, message: str) -> Outcome:

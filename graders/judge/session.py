@@ -18,8 +18,8 @@ from graders.wire.channel import Channel
 
 SHORT_BUDGET_SECONDS = 2
 _MAX_SHORT_OVERRUNS = 4  # After these, the other merely possible dependencies are left out untried.
-_MAX_FULL_OVERRUNS = 4  # Beyond one for each exercise.
-_MAX_CRASHES = 50
+_MAX_FULL_OVERRUNS = 4  # Beyond one for each exercise. After these, every statement gets the short budget.
+_MAX_STOPPED_STATEMENTS = 50
 _MAX_NOTES = 20
 
 
@@ -119,13 +119,13 @@ class Session:
         cells = [(cell.number, cell.source) for cell in job.notebook]
         # No learner code has run in this process yet, so the plan is our own.
         plan = bridge.request("load", cells, job.files, derive(job.seed, "learner"), self.waiting, self._stopped)
-        may_try_more = len(self._cut_short) < _MAX_SHORT_OVERRUNS
+        has_time = self._full_overruns < len(job.points) + _MAX_FULL_OVERRUNS
         for index, is_plain, names in plan:
-            has_full_budget = is_plain or self._is_patient or job.cpu_seconds <= SHORT_BUDGET_SECONDS
-            if not (has_full_budget or may_try_more):
+            has_full_budget = has_time and (is_plain or self._is_patient)
+            if not (is_plain or has_full_budget or len(self._cut_short) < _MAX_SHORT_OVERRUNS):
                 self._cut_short[index] = names
                 continue
-            self._begin_step(bridge, job.cpu_seconds if has_full_budget else SHORT_BUDGET_SECONDS)
+            self._begin_step(bridge, job.cpu_seconds if has_full_budget else min(job.cpu_seconds, SHORT_BUDGET_SECONDS))
             try:
                 bridge.request("execute", index)
             except (LearnerGone, LearnerRaised) as error:
@@ -144,5 +144,5 @@ class Session:
             self._cut_short[index] = names
         elif stopped.verdict is Verdict.TIMEOUT:
             self._full_overruns += 1
-        if self._full_overruns > len(self._job.points) + _MAX_FULL_OVERRUNS or len(self._stopped) > _MAX_CRASHES:
+        if len(self._stopped) > _MAX_STOPPED_STATEMENTS:
             self._given_up = Stopped(stopped.verdict, f"{stopped.cause} in one statement after another")

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from graders.judge.bridge import Bridge
-from graders.judge.comparison import Difference, Tolerance, as_numbers, difference
+from graders.judge.comparison import Difference, Tolerance, as_numbers, difference, not_numbers
 from graders.judge.diagnosis import diagnose, not_finite, wrong_shape
 from graders.judge.handles import LearnerRaised, class_names
 from graders.judge.reference import Reference, mistaken_answer
@@ -101,7 +101,7 @@ class Trial:
     def array(self, value: Any, shape: tuple[int, ...] | None, what: str) -> np.ndarray:
         """The value as an array of finite numbers, of this shape unless that is None. Fails if it is not one."""
         if (numbers := as_numbers(value)) is None:
-            problem = Difference(value, None, f"{kind_of(value)}; expected an array of numbers.")
+            problem = Difference(value, None, f"{not_numbers(value)}; expected an array of numbers.")
             self._fail(Finding(self._explain(f"{what} came out as", [problem], Tolerance()), "", self._evidence()))
         if shape is not None and numbers.shape != shape:
             self.require(False, f"{what} came out as {wrong_shape(numbers.shape, shape)}")

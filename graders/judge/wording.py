@@ -25,6 +25,8 @@ class _Brief(reprlib.Repr):
                     return repr(x)
             case np.generic():
                 return self.repr1(x.item(), level)
+            case np.random.Generator() | np.random.RandomState():
+                return "<a random generator>"
             case float():
                 return repr(float(f"{x:.7g}"))
             case int() if x.bit_length() > 1000:

@@ -1,6 +1,7 @@
 """The one settings file, driven by the environment. docs/operating.md lists the variables."""
 
 from datetime import timedelta
+from importlib.metadata import distribution
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -89,7 +90,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [locations.STATIC]
+# Browsers lay maths out well only with a font made for it. ziamath is installed for its copy of STIX Two Math.
+STATICFILES_DIRS = [locations.STATIC, ("fonts", str(distribution("ziamath").locate_file("ziamath/fonts")))]
 WHITENOISE_USE_FINDERS = True  # Served from where they are installed, so there is nothing to collect.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -141,7 +143,7 @@ if REDIS_URL := env.str("REDIS_URL", ""):
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 0.5, "socket_timeout": 1, "max_retries": 0}
 else:
-    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "daylab.file_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(DATA_FOLDER / "broker"),

@@ -1,7 +1,7 @@
 """`daylab worker`: grades, and serves no pages."""
 
-import os
 import signal
+import warnings
 
 import click
 
@@ -19,8 +19,8 @@ def worker(slots: int | None) -> None:
     It needs only the site's database and broker.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Until Celery takes over, so that it tidies up.
-    # Celery warns root about pickle, which it never accepts here.
-    os.environ["C_FORCE_ROOT"] = "true"
+    # Celery would advise --uid, which this command lacks. Graded code is confined under root as well.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     with engine.local_grader() as grader, site.opened_site():
         from daylab.submissions.worker import Worker
 

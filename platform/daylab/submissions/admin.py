@@ -26,7 +26,7 @@ class VerdictFilter(admin.SimpleListFilter):
 
 @admin.register(Submission)
 class SubmissionAdmin(admin.ModelAdmin[Submission]):
-    list_display = ["id", "learner", "lab", "status", "score", "filename", "submitted_at"]
+    list_display = ["id", "learner", "lab", "status", "score", "submitted_at"]
     list_display_links = ["id", "learner"]
     list_filter = ["grading__job__status", "lab", VerdictFilter, "submitted_at"]
     search_fields = ["learner__username", "learner__first_name", "learner__last_name", "lab__slug", "filename"]
@@ -41,6 +41,9 @@ class SubmissionAdmin(admin.ModelAdmin[Submission]):
         visible = Submission.objects.visible_to(signed_in(request))
         return visible.select_related("learner", "lab", "grading__job")
 
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Submissions"})
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -51,7 +54,7 @@ class SubmissionAdmin(admin.ModelAdmin[Submission]):
     @admin.display(ordering="grading__score")
     def score(self, submission: Submission) -> str | None:
         grading = submission.grading
-        return f"{grading.score:g} / {grading.max_score:g}" if grading and grading.score is not None else None
+        return f"{grading.score:g}/{grading.max_score:g}" if grading and grading.score is not None else None
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
