@@ -97,11 +97,13 @@ def _parse_json(content: bytes) -> dict[str, object]:
 
 def _code_of(cell: object, number: int) -> str:
     match cell:
-        case {"cell_type": "code", "source": str(source)}:
+        case {"cell_type": "markdown" | "raw"}:
+            return ""
+        case {"source": str(source)}:
             pass
-        case {"cell_type": "code", "source": list(lines)} if all(isinstance(line, str) for line in lines):
+        case {"source": list(lines)} if all(isinstance(line, str) for line in lines):
             source = "".join(lines)
-        case {"cell_type": "code", "source": damaged} if damaged is not None:
+        case {"source": damaged} if damaged is not None:
             raise UnreadableSubmission(f"Cell {number} is damaged: its source is not text.")
         case _:
             return ""

@@ -76,6 +76,8 @@ class Supervisor:
         match request:
             case ["step", int(seconds) | float(seconds)]:
                 self._begin_step(seconds)
+            case ["end_step"]:
+                channel.send(self._end_step())
             case ["start_learner"]:
                 self._start_learner()
             case ["end_learner"]:
@@ -101,6 +103,7 @@ class Supervisor:
 
     def _start_learner(self) -> None:
         self._end_learner()
+        self._begin_step(self._limits.cpu_seconds)
         child = self._pool.take("learner")
         self._learner, self._stop = self._watch(Meter(child, self._limits)), None
         self._judge.child.channel.send_descriptors(child.channel.fileno())
@@ -121,6 +124,13 @@ class Supervisor:
         self._judge.begin_step()
         if self._learner:
             self._learner.begin_step()
+
+    def _end_step(self) -> bool:
+        """Looks once more, so that no step is blamed for what an earlier one did. True if the learner lives on."""
+        if self._learner and (stop := self._learner.overrun()):
+            self._end_learner(stop)
+        self._begin_step(self._limits.cpu_seconds)
+        return self._learner is not None
 
     def _look(self) -> None:
         now = time.monotonic()

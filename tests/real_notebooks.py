@@ -86,6 +86,7 @@ FULL_MARKS = {
         "from __future__ import annotations", NUMPY, SPREAD.replace("(x):", "(x: Vec):"), *RIGHT[2:]
     ),
     "a script": SCRIPT.encode(),
+    "code pasted with its fence": f"```python\n{SCRIPT}```".encode(),
     "a script from Windows": SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"),
     "a script with a main block": f"{NUMPY}{SPREAD}{OUTER}if __name__ == '__main__':\n    input()\n    {WEIGHTS}".encode(),
     "a script exported by Jupyter": (

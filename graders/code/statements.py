@@ -86,6 +86,9 @@ def _first_unreadable(lines: list[str]) -> int:
 
 
 def _blank_block(lines: list[str], index: int) -> str:
+    if lines[index].startswith("```"):  # Pasted along with the code, and no part of the block above.
+        lines[index] = ""
+        return ""
     start = next((i for i in range(index, -1, -1) if _STARTS_A_BLOCK.match(lines[i])), 0)
     end = next((i for i in range(index + 1, len(lines)) if _STARTS_A_BLOCK.match(lines[i])), len(lines))
     defined = _DEFINES.match(lines[start])

@@ -49,7 +49,9 @@ def wrong_shape(actual: tuple[int, ...], expected: tuple[int, ...]) -> str:
 
 def not_finite(actual: np.ndarray, expected: np.ndarray) -> str:
     if (np.isnan(actual) & ~np.isnan(expected)).any():
-        return "NaN (not a number). Look for 0 / 0, the log or root of a negative number, or missing data."
+        return (
+            "NaN (not a number). Look for 0 / 0, the log of a negative number, missing data, or training that diverged."
+        )
     if (np.isinf(actual) & ~np.isinf(expected)).any():
         return "infinity. Look for a division by zero, log(0), or values that grow without bound."
     return ""

@@ -41,7 +41,9 @@ class Examiner:
                 return outcomes.of_missing(name)
             if class_names(found[0])[0] == "ellipsis":
                 return Outcome(Verdict.MISSING, 0, outcomes.NOT_ATTEMPTED, ends_exercise=True)
-            return self._examine(check, found[0], bridge)
+            outcome = self._examine(check, found[0], bridge)
+            self._session.end_step()
+            return outcome
         except LearnerRaised as raised:
             return outcomes.of_exception(raised.failure, evidence_from(bridge, {}))
         except LearnerGone as gone:
@@ -60,8 +62,6 @@ class Examiner:
                 return self._assign_blame(check, error, evidence_from(bridge, {}))
         else:
             finding = trial.finding()
-        if bridge.is_broken:  # The check has swallowed it.
-            raise LearnerGone
         return outcomes.of_finding(finding) if finding else outcomes.PASSED
 
     def _perform(self, check: Check, trial: Trial) -> None:

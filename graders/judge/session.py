@@ -60,6 +60,12 @@ class Session:
             raise bridge.complain()
         return bridge, found
 
+    def end_step(self) -> None:
+        """Raises LearnerGone if the step has passed a limit, however quickly it did so."""
+        self._supervisor.send(["end_step"])
+        if not self._supervisor.receive()[0] or (self._bridge and self._bridge.is_broken):
+            raise LearnerGone
+
     def stop(self, gone: LearnerGone) -> Stopped:
         self._discard()
         self._supervisor.send(["end_learner"])
@@ -128,6 +134,7 @@ class Session:
             self._begin_step(bridge, job.cpu_seconds if has_full_budget else min(job.cpu_seconds, SHORT_BUDGET_SECONDS))
             try:
                 bridge.request("execute", index)
+                self.end_step()
             except (LearnerGone, LearnerRaised) as error:
                 stopped = self.stop(error if isinstance(error, LearnerGone) else bridge.complain())
                 return self._leave_out(index, names, stopped, has_full_budget)

@@ -21,6 +21,7 @@ json_values = st.recursive(
     [
         b"\xef\xbb\xbf" + NOTEBOOK,
         b"\r\n" + NOTEBOOK + b"\r\n",
+        NOTEBOOK.replace(b'"cell_type": "code", ', b""),
         NOTEBOOK.decode().encode("utf-16"),
         ipynb("x = 'é'\r\ny = 2"),
         ipynb("x = 'é'\ny = 2", nbformat_minor=0, metadata={"kernelspec": {"name": "conda-env-ml"}}, extra=1),

@@ -38,13 +38,12 @@ FLOODS = {
 }
 
 
-def flooding(body, amount, linger_seconds):
+def flooding(body, amount):
     return f"""
 import os, tempfile, threading, time
 kept = []
 def spread(x):
     {body.format(n=amount)}
-    time.sleep({linger_seconds})
     return np.var(x)
 """
 
@@ -52,10 +51,15 @@ def spread(x):
 @pytest.mark.parametrize("flood", FLOODS)
 def test_a_flood_hits_a_limit_and_the_rest_is_graded(grade, flood):
     body, allowed, too_much, verdict, cause = FLOODS[flood]
-    assert grade(NUMPY, flooding(body, allowed, 0.05), lab=ROOMY).exercises[0].verdict == "passed"
-    spread, outer, _ = grade(NUMPY, flooding(body, too_much, 2), OUTER, lab=ROOMY).exercises
+    assert grade(NUMPY, flooding(body, allowed), lab=ROOMY).exercises[0].verdict == "passed"
+    spread, outer, _ = grade(NUMPY, flooding(body, too_much), OUTER, lab=ROOMY).exercises
     assert (spread.score, spread.verdict, outer.verdict) == (0, verdict, "passed")
     assert cause in spread.message
+
+
+def test_a_flood_that_is_over_in_an_instant_is_blamed_on_its_own_statement(grade):
+    result = grade("np = open('a', 'wb').truncate(2**28) + open('b', 'wb').truncate(9)", *RIGHT)
+    assert (result.score, [note[:30] for note in result.notes]) == (4, ["Cell 1, line 1 wrote more than"])
 
 
 def test_a_process_cannot_hide_by_ending_its_first_thread(grade):

@@ -1,7 +1,8 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.deletion import Collector
 from django.urls import reverse
 from django.utils import timezone
 
@@ -102,9 +103,15 @@ class Upload(models.Model):
         return self.submission.filename
 
 
+def cascade_to_jobs(collector: Collector, field: Any, gradings: Any, using: str) -> None:
+    """A grading's job goes with it, or a worker would find nothing to grade."""
+    models.CASCADE(collector, field, gradings, using)
+    collector.collect(Job.objects.filter(grading__in=gradings), source=field.remote_field.model, nullable=True)
+
+
 class Grading(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="gradings")
+    submission = models.ForeignKey(Submission, cascade_to_jobs, related_name="gradings")
     seed = models.CharField(max_length=32, help_text="With the lab's version, it replays the grading.")
     score = models.FloatField(null=True)
     max_score = models.FloatField()
