@@ -1,0 +1,1 @@
+"""Times Daylab beside nbgrader, on the same labs and checks. `scripts/benchmark` runs it."""
