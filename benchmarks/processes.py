@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.timing import Aborted
-from graders.sandbox.template import _ENVIRONMENT as TEMPLATE_ENVIRONMENT
+from graders.sandbox.template import ENVIRONMENT as TEMPLATE_ENVIRONMENT
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """Keeps a fresh judge and a fresh learner forked ahead, and ends used ones, while nobody is waiting."""
 
 import queue
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from graders.errors import GraderFault
 from graders.sandbox.template import Child, Template
+
+_COURTESY_SECONDS = 0.05  # Leaves the processors to storing and showing the result first.
 
 
 class Pool:
@@ -23,6 +26,7 @@ class Pool:
 
     def retire(self, *children: Child) -> None:
         with suppress(RuntimeError):  # Closed meanwhile, which has ended them.
+            self._chores.submit(_sleep_until, time.monotonic() + _COURTESY_SECONDS)
             for child in children:
                 self._chores.submit(self.template.end, child)
             self._chores.submit(self.refill)
@@ -39,3 +43,7 @@ class Pool:
             while not spares.empty():
                 with suppress(GraderFault):
                     self.template.end(spares.get())
+
+
+def _sleep_until(moment: float) -> None:
+    time.sleep(max(0, moment - time.monotonic()))

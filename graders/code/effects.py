@@ -9,6 +9,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # Each of these can advance an iterator or run a method without a call in sight.
 _IMPLICIT_CALLS = (ast.For, ast.With, ast.Starred, ast.comprehension, ast.Await)
+_BINDERS = (ast.Name, ast.alias, ast.stmt, ast.ExceptHandler, ast.pattern)
 _REFLECTION = {"eval", "exec", "globals", "locals", "vars", "__main__", "__globals__", "f_globals", "modules"}
 STAR = "*"
 
@@ -54,7 +55,7 @@ def scan(statement: ast.stmt) -> tuple[Effects, Effects]:
     discarded: set[ast.AST] = set()
     while waiting:
         node, effects, local = waiting.pop()
-        children = list(ast.iter_child_nodes(node))
+        children = _children(node)
         if isinstance(node, _FUNCTIONS):
             body = node.body if isinstance(node.body, list) else [node.body]
             inner = _function_locals(node.args, body, local)
@@ -72,8 +73,15 @@ def scan(statement: ast.stmt) -> tuple[Effects, Effects]:
     return now, later
 
 
+def _children(node: ast.AST) -> list[ast.AST]:
+    if type(node) in (ast.Name, ast.Constant):
+        return []
+    return [child for child in ast.iter_child_nodes(node) if child._fields]  # Operators and contexts have none.
+
+
 def _note(node: ast.AST, effects: Effects, local: frozenset[str], is_discarded: bool) -> None:
-    effects.binds |= set(_names_bound_by(node)) - local
+    if isinstance(node, _BINDERS):
+        effects.binds.update(name for name in _names_bound_by(node) if name not in local)
     effects.iterates |= isinstance(node, _IMPLICIT_CALLS)
     match node:
         case ast.Name(id=name, ctx=ast.Load() | ast.Del()) if name not in local:
@@ -148,9 +156,10 @@ def _function_locals(
     waiting: list[ast.AST] = list(body)
     while waiting:
         node = waiting.pop()
-        local.update(_names_bound_by(node))
+        if isinstance(node, _BINDERS):
+            local.update(_names_bound_by(node))
         if isinstance(node, ast.Global):
             declared_global.update(node.names)
         elif not isinstance(node, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
-            waiting += ast.iter_child_nodes(node)
+            waiting += _children(node)
     return (outer | local) - declared_global

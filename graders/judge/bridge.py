@@ -36,10 +36,13 @@ class Bridge:
         self.printed = ""
         self._callbacks: list[Callable[..., Any]] = []
 
-    def request(self, operation: str, *arguments: Any, label: str = "") -> Any:
-        message = encode((operation, *arguments), self._refer)
+    def request(
+        self, operation: str, *arguments: Any, label: str = "", meanwhile: Callable[[], object] = lambda: None
+    ) -> Any:
+        self._send((operation, *arguments))
+        meanwhile()
         while True:
-            kind, body, printed = self._exchange(message, label)
+            kind, body, printed = self._receive(label)
             if operation == "call":
                 self.printed = showable(printed)
             match kind:
@@ -50,7 +53,7 @@ class Bridge:
                 case "unsendable" if type(body) is str:
                     raise LearnerRaised.of(Failure("ValueError", f"The value cannot be graded: {showable(body, 80)}."))
                 case "callback":
-                    message = encode(self._call_back(body), self._refer)
+                    self._send(self._call_back(body))
                 case _:
                     raise self.complain()
 
@@ -63,14 +66,16 @@ class Bridge:
         self.is_broken = True
         return LearnerGone(f"sent the grader a message that it refused: {problem}")
 
-    def _exchange(self, message: tuple[Any, bytes], label: str) -> tuple[str, Any, str]:
+    def _send(self, message: tuple[Any, ...]) -> None:
         if self.is_broken:
             raise LearnerGone
         try:
-            self.channel.send(*message)
+            self.channel.send(*encode(message, self._refer))
         except Closed:
             self.is_broken = True
             raise LearnerGone from None
+
+    def _receive(self, label: str) -> tuple[str, Any, str]:
         try:
             document, blob = self.channel.receive()
             if self.channel.received_weight > MAX_STEP_BYTES:

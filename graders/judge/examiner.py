@@ -23,9 +23,8 @@ CHECKS_FILE = "<checks.py>"
 
 
 class Examiner:
-    def __init__(self, job: Job, session: Session) -> None:
-        self._job, self._session = job, session
-        self._reference = Reference(job.reference)
+    def __init__(self, job: Job, session: Session, reference: Reference) -> None:
+        self._job, self._session, self._reference = job, session, reference
 
     def run(self, check: Check) -> Outcome:
         outcome = self._attempt(check)

@@ -10,6 +10,7 @@ from graders.judge import outcomes
 from graders.judge.examiner import CHECKS_FILE, Examiner, broken_check
 from graders.judge.job import Job
 from graders.judge.outcomes import Outcome
+from graders.judge.reference import Reference
 from graders.judge.session import Session
 from graders.results import ExerciseResult, Verdict
 from graders.wire.channel import Channel
@@ -29,8 +30,9 @@ def serve(supervisor: Channel) -> None:
 class _Judge:
     def __init__(self, supervisor: Channel, job: Job) -> None:
         self.supervisor, self.job = supervisor, job
-        self.session = Session(supervisor, job)
-        self.examiner = Examiner(job, self.session)
+        reference = Reference(job.reference)
+        self.session = Session(supervisor, job, while_loading=lambda: reference._analysis)
+        self.examiner = Examiner(job, self.session, reference)
         self.seen: dict[str, list[tuple[Check, Outcome]]] = {name: [] for name in job.points}
 
     def grade(self) -> list[str]:

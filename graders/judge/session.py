@@ -5,6 +5,7 @@ a short budget, until an exercise that may need it fails; then every statement g
 """
 
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,8 +41,8 @@ class Explanation:
 
 
 class Session:
-    def __init__(self, supervisor: Channel, job: Job) -> None:
-        self._supervisor, self._job = supervisor, job
+    def __init__(self, supervisor: Channel, job: Job, while_loading: Callable[[], object]) -> None:
+        self._supervisor, self._job, self._while_loading = supervisor, job, while_loading
         self._bridge: Bridge | None = None
         self._stopped: dict[int, tuple[str, str]] = {}
         self._cut_short: dict[int, list[str]] = {}  # With the names that may need each.
@@ -124,7 +125,8 @@ class Session:
         self._begin_step(bridge, job.cpu_seconds + SHORT_BUDGET_SECONDS)
         cells = [(cell.number, cell.source) for cell in job.notebook]
         # No learner code has run in this process yet, so the plan is our own.
-        plan = bridge.request("load", cells, job.files, derive(job.seed, "learner"), self.waiting, self._stopped)
+        arguments = (cells, job.files, derive(job.seed, "learner"), self.waiting, self._stopped)
+        plan = bridge.request("load", *arguments, meanwhile=self._while_loading)
         has_time = self._full_overruns < len(job.points) + _MAX_FULL_OVERRUNS
         for index, is_plain, names in plan:
             has_full_budget = has_time and (is_plain or self._is_patient)

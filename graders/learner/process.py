@@ -10,7 +10,6 @@ from typing import Any
 
 from graders.learner import surroundings
 from graders.learner.failures import describe
-from graders.learner.rehearsal import rehearse
 from graders.learner.run import Run
 from graders.notebooks import Cell
 from graders.wire.channel import BadMessage, Channel
@@ -21,7 +20,6 @@ _END = object()
 
 
 def serve(channel: Channel) -> None:
-    rehearse(channel)
     server = _Server(channel)
     while True:
         server.answer(*server.receive())

@@ -17,14 +17,9 @@ from graders.errors import CannotConfine, GraderFault
 from graders.sandbox import scratch
 from graders.wire.channel import Channel, Closed
 
-_ENTRY_POINTS = {
-    "judge": "graders.judge.process",
-    "learner": "graders.learner.process",
-    "probe": "graders.sandbox.probe",
-}
 _THREAD_POOLS = "OMP OPENBLAS MKL NUMEXPR"
 # Libraries read these as they are imported. With one thread each, the template forks safely.
-_ENVIRONMENT = {
+ENVIRONMENT = {
     **{f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS.split()},
     "TF_NUM_INTEROP_THREADS": "1",
     "TF_NUM_INTRAOP_THREADS": "1",
@@ -74,7 +69,7 @@ class Template:
     def warm(self, preload: Sequence[str], protected: Sequence[Path], max_landlock_abi: int | None) -> None:
         """Has it import the modules, and proves that its children are confined."""
         protected = [*protected, self._home]
-        answer = self._ask([preload, _ENTRY_POINTS, [str(path) for path in protected], max_landlock_abi])
+        answer = self._ask([preload, [str(path) for path in protected], max_landlock_abi])
         if answer:
             raise (CannotConfine if answer["cannot_confine"] else GraderFault)(answer["problem"])
         self._probe([str(file) for path in protected for file in islice(_files_in(path), _PROBED_FILES)])
@@ -158,4 +153,4 @@ def _environment(home: Path) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     # A user's own site-packages is found through their home, which the template does not get.
     user_base = {"PYTHONUSERBASE": sysconfig.get_config_var("userbase")}
-    return _ENVIRONMENT | inherited | user_base | {"HOME": str(home), "TMPDIR": str(home)}
+    return ENVIRONMENT | inherited | user_base | {"HOME": str(home), "TMPDIR": str(home)}

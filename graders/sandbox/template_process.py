@@ -8,18 +8,20 @@ import signal
 import socket
 import tempfile
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from graders.errors import CannotConfine
-from graders.sandbox import kernel
+from graders.judge import process as judge
+from graders.learner import process as learner
+from graders.sandbox import kernel, probe
 from graders.sandbox.confinement import Confinement
+from graders.sandbox.rehearsal import rehearse
 from graders.wire.channel import Channel, Closed
 
 _CHILD_CHANNEL = 3
-Role = Callable[[Channel], None]
+_ROLES = {"judge": judge.serve, "learner": learner.serve, "probe": probe.serve}
 
 
 def main() -> NoReturn:
@@ -36,11 +38,10 @@ def main() -> NoReturn:
 
 
 def _serve(control: Channel, children: set[int]) -> None:
-    (preload, entry_points, protected, max_landlock_abi), _ = control.receive()
+    (preload, protected, max_landlock_abi), _ = control.receive()
     try:
         for module in preload:
             importlib.import_module(module)
-        roles = {role: importlib.import_module(module).serve for role, module in entry_points.items()}
         confinement = Confinement.prepare([Path(path) for path in protected], max_landlock_abi)
     except (CannotConfine, ImportError) as error:
         return control.send({"problem": str(error), "cannot_confine": isinstance(error, CannotConfine)})
@@ -49,7 +50,7 @@ def _serve(control: Channel, children: set[int]) -> None:
     while True:
         match control.receive()[0]:
             case ["fork", role, scratch]:
-                pid = _fork(roles[role], scratch, control.receive_descriptors(2), confinement)
+                pid = _fork(role, scratch, control.receive_descriptors(2), confinement)
                 children.add(pid)
                 control.send(pid)
             case ["end", pid]:
@@ -63,7 +64,7 @@ def _end(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-def _fork(role: Role, scratch: str, descriptors: list[int], confinement: Confinement) -> int:
+def _fork(role: str, scratch: str, descriptors: list[int], confinement: Confinement) -> int:
     parent = os.getpid()
     if pid := os.fork():
         for descriptor in descriptors:
@@ -74,7 +75,8 @@ def _fork(role: Role, scratch: str, descriptors: list[int], confinement: Confine
         channel = _keep_only(*descriptors)
         _move_into(scratch)
         confinement.enter(scratch)
-        role(channel)
+        rehearse(channel, role)
+        _ROLES[role](channel)
     except Closed:
         pass
     except BaseException:

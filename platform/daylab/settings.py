@@ -148,7 +148,7 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(DATA_FOLDER / "broker"),
         "data_folder_out": str(DATA_FOLDER / "broker"),
-        "polling_interval": 0.01,
+        "polling_interval": 0.005,
     }
     (DATA_FOLDER / "broker").mkdir(exist_ok=True)
 CELERY_TASK_DEFAULT_QUEUE = "daylab"

@@ -85,6 +85,9 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable_by_its_owner_alone(br
     other.force_login(stranger)
     other.post(revoke)
     assert program.get("/api/v1/labs/").status_code == 200
+    AuthToken.objects.update(expiry=timezone.now())
+    assert program.get("/api/v1/labs/").status_code == 401
+    AuthToken.objects.update(expiry=timezone.now() + timedelta(1))
     browser.post(revoke)
     assert program.get("/api/v1/labs/").status_code == 401
 

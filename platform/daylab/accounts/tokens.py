@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
 from knox import auth
 from knox.models import AuthToken
@@ -28,6 +29,10 @@ class TokenAuthentication(auth.TokenAuthentication):  # type: ignore[misc]
         if not token.isalnum():  # Knox would crash on bytes that are not text.
             raise AuthenticationFailed("Invalid token.")
         return super().authenticate_credentials(token)
+
+    def _cleanup_token(self, auth_token: AuthToken) -> bool:
+        """Whether it has expired. Knox's own also reads all of the user's other tokens, on every request."""
+        return auth_token.expiry is not None and auth_token.expiry < timezone.now()
 
 
 class TokenScheme(KnoxTokenScheme):  # type: ignore[no-untyped-call]

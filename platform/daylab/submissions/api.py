@@ -83,6 +83,9 @@ class SubmissionViewSet(viewsets.ReadOnlyModelViewSet[Submission]):
     def get_queryset(self) -> QuerySet[Submission]:
         return Submission.objects.visible_to(signed_in(self.request)).with_result()
 
+    def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
+        return queryset if self.detail else super().filter_queryset(queryset)  # Programs poll the detail.
+
 
 class LabSubmissionsView(views.APIView):
     parser_classes = [parsers.MultiPartParser, parsers.JSONParser, parsers.FormParser]
