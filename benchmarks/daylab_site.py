@@ -17,7 +17,6 @@ from benchmarks.timing import Aborted, require_score
 from graders.labs.lab import Lab
 
 DAYLAB = Path(sys.executable).with_name("daylab")
-POLL_SECONDS = 0.01  # Any faster, and the polling would take a core from the grading.
 _PATIENCE_SECONDS = 600
 
 
@@ -33,8 +32,7 @@ class Site:
         url = f"{self._url}/api/v1/labs/{lab.slug}/submissions/"
         submission = _checked(self.api.post(url, files={"file": ("work.ipynb", ipynb)})).json()
         while submission["status"] in ("queued", "running") and time.perf_counter() - began < _PATIENCE_SECONDS:
-            time.sleep(POLL_SECONDS)
-            submission = self.read(f"submissions/{submission['id']}/")
+            submission = self.read(f"submissions/{submission['id']}/?wait=20")
         seconds = time.perf_counter() - began
         require_score(submission["score"], lab.settings.max_score, f"Daylab: {submission}")
         return seconds

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from benchmarks.comparison import Comparison
-from benchmarks.daylab_site import POLL_SECONDS
 from benchmarks.subjects import MAX_OVERHEAD_SECONDS
 from benchmarks.timing import IDLE_SECONDS
 
@@ -13,8 +12,7 @@ _HEADINGS = (
 )
 _LEGEND = f"""\
 This is latency, not throughput: one submission at a time, after {IDLE_SECONDS} s of idling.
-Daylab: from before the POST until the stored score is seen, with {POLL_SECONDS * 1000:g} ms between polls. It is \
-running already.
+Daylab: from before the POST until the stored score comes back from `?wait=`. It is running already.
 nbgrader: one `nbgrader autograde` of one submission, start-up included.
 Warm: the same code and checks in a warm interpreter. Our overhead is over the statements that graded names need,
 which are all that Daylab runs. Theirs is over the whole notebook."""

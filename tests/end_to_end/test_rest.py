@@ -23,6 +23,12 @@ def test_reference_starter_and_mistake_get_their_due(site, learner, slug):
     site.wait_for_log(f"to {slug} scored .* after a wake-up")
 
 
+def test_a_request_can_wait_for_the_result(learner):
+    number = learner.submit("linear-regression", "import time\npredict = time.sleep(1)", "a.py")
+    assert learner.get(f"submissions/{number}/?wait=21").status_code == 400
+    assert learner.get(f"submissions/{number}/?wait=20").json()["status"] == "graded"
+
+
 def test_odd_text_is_stored_and_returned(learner):
     source = 'def predict(x, w, b):\n    print("\\0 \\ud800 日本語")\n    raise ValueError("\\0 \\ud800 日本語")\n'
     result = learner.grade("linear-regression", source, "../a+b&c 日本語.py")

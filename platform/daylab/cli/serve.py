@@ -58,7 +58,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _web_command(listener: socket.socket) -> list[str]:
     return [
         *("gunicorn", "daylab.wsgi", "--preload", "--no-control-socket", "--log-level=warning"),
-        *(f"--bind=fd://{listener.fileno()}", f"--workers={min(engine.core_count(), 4)}", "--threads=4"),
+        *(f"--bind=fd://{listener.fileno()}", f"--workers={min(engine.core_count(), 4)}", "--threads=8"),
         "--graceful-timeout=3",
     ]
 

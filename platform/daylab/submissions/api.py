@@ -12,6 +12,7 @@ from daylab.accounts.access import signed_in
 from daylab.catalog.views import visible_lab
 from daylab.submissions.models import ExerciseScore, Status, Submission
 from daylab.submissions.submitting import TooManySubmissions, pasted, submit
+from daylab.submissions.waiting import MAX_WAIT_SECONDS, wait_for
 from graders.errors import UnreadableSubmission
 
 
@@ -65,6 +66,15 @@ class HandInSerializer(serializers.Serializer[None]):
         return attrs
 
 
+class WaitSerializer(serializers.Serializer[None]):
+    wait = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_WAIT_SECONDS,
+        default=0,
+        help_text="Seconds to wait for the grading to end. A busy site may answer sooner.",
+    )
+
+
 class SubmissionFilter(django_filters.FilterSet):  # type: ignore[misc]
     lab = django_filters.CharFilter("lab__slug")
     status = django_filters.ChoiceFilter("grading__job__status", choices=Status.choices)
@@ -72,7 +82,7 @@ class SubmissionFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 @extend_schema_view(
     list=extend_schema(summary="List submissions, newest first"),
-    retrieve=extend_schema(summary="Get a submission's status and result"),
+    retrieve=extend_schema(summary="Get a submission's status and result", parameters=[WaitSerializer]),
 )
 class SubmissionViewSet(viewsets.ReadOnlyModelViewSet[Submission]):
     queryset = Submission.objects.none()  # For the schema.
@@ -82,6 +92,15 @@ class SubmissionViewSet(viewsets.ReadOnlyModelViewSet[Submission]):
 
     def get_queryset(self) -> QuerySet[Submission]:
         return Submission.objects.visible_to(signed_in(self.request)).with_result()
+
+    def get_object(self) -> Submission:
+        options = WaitSerializer(data=self.request.query_params)
+        options.is_valid(raise_exception=True)
+        submission = super().get_object()
+        if (seconds := options.validated_data["wait"]) and submission.grading and submission.grading.is_pending:
+            wait_for(submission.grading.pk, seconds)
+            return super().get_object()
+        return submission
 
     def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
         return queryset if self.detail else super().filter_queryset(queryset)  # Programs poll the detail.
