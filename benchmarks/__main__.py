@@ -9,12 +9,13 @@ from pathlib import Path
 from benchmarks.comparison import compare
 from benchmarks.daylab_site import serving
 from benchmarks.interfaces import time_interfaces
+from benchmarks.journal import time_journal
 from benchmarks.machine import describe_machine, describe_versions
 from benchmarks.subjects import SUBJECTS
 from benchmarks.tables import comparison_table, interface_table
 from benchmarks.timing import Aborted
 
-_INTERFACES = "interfaces"
+_INTERFACES, _JOURNAL = "interfaces", "journal"
 
 
 def main() -> None:
@@ -28,7 +29,7 @@ def main() -> None:
 
 
 def _read_options() -> Namespace:
-    names = [*SUBJECTS, _INTERFACES]
+    names = [*SUBJECTS, _INTERFACES, _JOURNAL]
     parser = ArgumentParser("scripts/benchmark", description="Times Daylab beside nbgrader. Use an idle machine.")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="measured rounds (default: %(default)s)")
     parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="NAME", help="any of: %(choices)s")
@@ -47,7 +48,9 @@ def _measure(names: Sequence[str], rounds: int, folder: Path) -> None:
         if comparisons:
             print(f"\n{comparison_table(comparisons)}", flush=True)
         if _INTERFACES in names:
-            print(f"\n{interface_table(time_interfaces(site, folder / _INTERFACES, rounds))}")
+            print(f"\n{interface_table(time_interfaces(site, folder / _INTERFACES, rounds))}", flush=True)
+        if _JOURNAL in names:
+            print(f"\n{interface_table(time_journal(site, rounds))}")
 
 
 if __name__ == "__main__":

@@ -42,6 +42,16 @@ class Site:
         _checked(session.get(self._url + path, allow_redirects=False))
         return time.perf_counter() - began
 
+    def send(self, session: requests.Session, path: str, method: str = "POST", **body: Any) -> requests.Response:
+        session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
+        return _checked(session.request(method, self._url + path, **body))
+
+    def join(self, name: str) -> requests.Session:
+        session, path = _new_session(), "/accounts/signup/"
+        _checked(session.get(self._url + path))
+        self.send(session, path, data={"username": name, "password1": self._password, "password2": self._password})
+        return session
+
     def read(self, route: str) -> Any:
         return _checked(self.api.get(f"{self._url}/api/v1/{route}")).json()
 
@@ -56,7 +66,7 @@ class Site:
 @contextmanager
 def serving(folder: Path) -> Iterator[Site]:
     folder.mkdir()
-    environment, log = daylab_environment(folder / "data"), folder / "serve.log"
+    environment, log = daylab_environment(folder / "data") | {"DAYLAB_OPEN_SIGNUP": "true"}, folder / "serve.log"
     access = json.loads(
         run(sys.executable, "-m", "benchmarks.site_setup", folder=folder, environment=environment).output
     )

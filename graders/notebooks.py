@@ -20,8 +20,8 @@ _OTHER_FORMATS = {
     rb"\x1f\x8b": "a compressed archive",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
     rb"\{\\rtf": "a rich text document",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|meta|div|!--|\?xml)": "a web page",
 }
+_WEB_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|meta|div|!--|\?xml)")
 _SCRIPT_SUFFIXES = {"", ".py", ".pyw", ".ipy", ".ipynb", ".txt"}
 _JSON_OBJECT = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*\{")
 _PYTHON_LINE = re.compile(
@@ -50,12 +50,16 @@ def read_notebook(content: bytes, filename: str = "") -> Notebook:
         raise UnreadableSubmission(TOO_LARGE)
     if not content.removeprefix(b"\xef\xbb\xbf").strip():
         raise UnreadableSubmission("The file is empty. Save your work, then send it again.")
-    for signature, kind in _OTHER_FORMATS.items():
-        if re.match(signature, content[:1024]):
-            raise UnreadableSubmission(f"This is {kind}. {_ADVICE}")
+    if kind := foreign_format(content) or (_WEB_PAGE.match(content[:1024]) and "a web page"):
+        raise UnreadableSubmission(f"This is {kind}. {_ADVICE}")
     cells = _notebook_cells(content) if _JSON_OBJECT.match(content) else _script_cells(content, filename)
     _limit_code(sum(len(cell.source) for cell in cells))
     return cells
+
+
+def foreign_format(content: bytes) -> str:
+    """Such as "a PDF". Empty if it may be text."""
+    return next((kind for signature, kind in _OTHER_FORMATS.items() if re.match(signature, content[:1024])), "")
 
 
 def _limit_code(characters: int) -> None:
@@ -65,22 +69,28 @@ def _limit_code(characters: int) -> None:
         )
 
 
-def _notebook_cells(content: bytes) -> Notebook:
-    cells = _parse_json(content).get("cells")
+def read_cells(content: bytes) -> list[object]:
+    """A notebook's cells, as its JSON has them."""
+    document = _parse_json(content)
+    cells = document.get("cells") if isinstance(document, dict) else None
     if not isinstance(cells, list):
         raise UnreadableSubmission(f"This is JSON, but not a notebook of format 4. {_ADVICE}")
     if len(cells) > MAX_CELLS:
         raise UnreadableSubmission(f"The notebook has more than {MAX_CELLS:,} cells.")
-    code = (Cell(number, _code_of(cell, number)) for number, cell in enumerate(cells, 1))
+    return cells
+
+
+def _notebook_cells(content: bytes) -> Notebook:
+    code = (Cell(number, _code_of(cell, number)) for number, cell in enumerate(read_cells(content), 1))
     notebook = tuple(cell for cell in code if cell.source.strip())
     if not notebook:
         raise UnreadableSubmission("The notebook holds no code. Save your work, then send it again.")
     return notebook
 
 
-def _parse_json(content: bytes) -> dict[str, object]:
+def _parse_json(content: bytes) -> object:
     try:
-        document: dict[str, object] = json.loads(content, strict=False)
+        return json.loads(content, strict=False)
     except json.JSONDecodeError as error:
         cause = f"its JSON breaks at line {error.lineno}"
         if re.search(rb"^<<<<<<< ", content, re.MULTILINE):
@@ -92,7 +102,6 @@ def _parse_json(content: bytes) -> dict[str, object]:
         raise UnreadableSubmission("The notebook is not UTF-8 text. Save it again from Jupyter.") from None
     except (RecursionError, ValueError):
         raise UnreadableSubmission("The notebook's JSON is nested too deeply or holds a huge number.") from None
-    return document
 
 
 def _code_of(cell: object, number: int) -> str:

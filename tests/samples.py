@@ -1,6 +1,8 @@
 """Labs and notebooks for the tests."""
 
+import io
 import json
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -42,3 +44,11 @@ def checked_by(body, lab=BASICS):
     """The lab with one check, for `spread`, whose body is given."""
     head = "import numpy as np\nfrom graders.checks import check\n@check('spread')\ndef only_check(t, rng):\n    "
     return changed(lab, checks_py=head + body)
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()

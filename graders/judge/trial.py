@@ -105,7 +105,8 @@ class Trial:
             self._fail(Finding(self._explain(f"{what} came out as", [problem], Tolerance()), "", self._evidence()))
         if shape is not None and numbers.shape != shape:
             self.require(False, f"{what} came out as {wrong_shape(numbers.shape, shape)}")
-        self.require(np.isfinite(numbers).all(), f"{what} came out as {not_finite(numbers, np.zeros(()))}")
+        if not np.isfinite(numbers).all():
+            self.require(False, f"{what} came out as {not_finite(numbers, np.zeros(()))}")
         return numbers
 
     def accuracy(self, predictions: Any, held_out_labels: np.ndarray) -> float:

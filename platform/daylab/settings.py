@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "knox",
     "rest_framework",
     "daylab.dashboard",
+    "daylab.journal",
     "daylab.submissions",
     "daylab.catalog",
     "daylab.courses",
@@ -72,7 +73,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "daylab.submissions.size_limit.refuse_large_requests",
+    "daylab.size_limit.refuse_large_requests",
 ]
 ROOT_URLCONF = "daylab.urls"
 TEMPLATES = [
@@ -96,7 +97,7 @@ WHITENOISE_USE_FINDERS = True  # Served from where they are installed, so there 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
-        "img-src": ["'self'", "data:"],
+        "img-src": ["'self'", "data:", "https:"],  # A journal may show pictures from elsewhere.
         "style-src-attr": ["'unsafe-inline'"],  # MathML lays out matrices with these.
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
@@ -119,7 +120,7 @@ else:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_FOLDER / "daylab.sqlite3",
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
             },
@@ -196,6 +197,11 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "SubmissionStatus": "daylab.submissions.models.Status",
+        "PostStatus": "daylab.journal.models.Post.Status",
+        "ProjectStatus": "daylab.journal.models.Project.Status",
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/favicon.svg",
 }

@@ -22,12 +22,14 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 api = [
     *router.urls,
     path("labs/<slug:slug>/submissions/", LabSubmissionsView.as_view(), name="api-lab-submissions"),
+    path("journal/", include("daylab.journal.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", api_docs, name="api-docs"),
 ]
 
 urlpatterns = [
     path("", include("daylab.dashboard.urls")),
+    path("", include("daylab.journal.urls")),
     path("", include("daylab.submissions.urls")),
     path("", include("daylab.catalog.urls")),
     path("", include("daylab.accounts.urls")),

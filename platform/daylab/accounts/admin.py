@@ -1,7 +1,6 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +9,7 @@ from knox.models import AuthToken
 
 from daylab.accounts import invitations
 from daylab.accounts.models import Invitation, User
+from daylab.addresses import absolute
 
 # Their own pages would only confuse: a token belongs on its user's page, and Daylab sends no email.
 admin.site.unregister([AuthToken, EmailAddress])
@@ -53,7 +53,7 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
         path = invitations.issue(obj)
-        vars(obj)["link"] = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+        vars(obj)["link"] = absolute(request, path)
 
     def response_add(self, request: HttpRequest, obj: Invitation, post_url_continue: str | None = None) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"title": "Send this link", "invitation": obj}

@@ -34,11 +34,14 @@ def _fenced_code(source: str, language: str, attributes: str) -> str:
     return python_block(source, coloured=language in ("python", "py"))
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False, "highlight": _fenced_code})
-    .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=_maths)
-)
+def new_parser(**options: bool) -> MarkdownIt:
+    """If `html` is turned on, the result must be sanitised."""
+    parser = MarkdownIt("commonmark", {"html": False, "highlight": _fenced_code, **options})
+    parser.enable(["table", "strikethrough"])
+    return parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=_maths)
+
+
+_MARKDOWN = new_parser()
 
 
 def markdown(text: str) -> SafeString:

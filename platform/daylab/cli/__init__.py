@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("doctor", "grade", "lab", "serve", "user", "worker")
+COMMANDS = ("doctor", "grade", "journal", "lab", "serve", "user", "worker")
 
 
 class LazyGroup(click.Group):

@@ -60,6 +60,7 @@ def _web_command(listener: socket.socket) -> list[str]:
         *("gunicorn", "daylab.wsgi", "--preload", "--no-control-socket", "--log-level=warning"),
         *(f"--bind=fd://{listener.fileno()}", f"--workers={min(engine.core_count(), 4)}", "--threads=8"),
         "--graceful-timeout=3",
+        "--keep-alive=75",  # At the default of 2 s, a client that pauses that long may send into a closing socket.
     ]
 
 

@@ -8,6 +8,12 @@ from daylab.accounts.models import User
 from daylab.catalog.lesson import render_lesson
 from daylab.catalog.models import Lab
 from daylab.catalog.views import visible_lab
+from daylab.dashboard.heat_map import heat_map
+from daylab.journal.clock import Clock, time_zones
+from daylab.journal.goals import activity_by_date, posts_this_week
+from daylab.journal.models import Entry, Journal
+from daylab.journal.streaks import streaks
+from daylab.journal.writing import next_entry
 from daylab.submissions.models import Submission
 from daylab.submissions.progress import LabProgress, progress_in
 
@@ -36,6 +42,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     learner = signed_in(request)
     labs = _progress(learner)
     context = {
+        **_journal_figures(learner, request.COOKIES.get("time_zone", "")),
         "overall": Track("", labs),
         "tracks": _by_track(labs),
         "next": _next_lab(labs),
@@ -58,6 +65,23 @@ def lab_page(request: HttpRequest, slug: str) -> HttpResponse:
         "progress": progress_in([lab], signed_in(request))[0],
     }
     return render(request, "dashboard/lab.html", context)
+
+
+def _journal_figures(learner: User, browser_zone: str) -> dict[str, object]:
+    clock = Clock(learner)
+    browser_zone = browser_zone if browser_zone in time_zones() else ""
+    if browser_zone and not clock.is_set:
+        clock.change(browser_zone, 0)
+    today, activity = clock.today(), activity_by_date(learner, clock)
+    todays_entry = Entry.objects.filter(owner=learner, date=today).only("round", "day", "last_day").first()
+    return {
+        "journal": Journal.of(learner),
+        "entry": todays_entry or next_entry(learner),
+        "streaks": streaks(activity, today, clock.dates_cut_short()),
+        "heat_map": heat_map(activity, today),
+        "posts_this_week": posts_this_week(learner, clock),
+        "other_zone": browser_zone if browser_zone and clock.differs_from(browser_zone) else "",
+    }
 
 
 def _progress(learner: User) -> list[LabProgress]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Min
 
 from daylab.accounts.models import User
 from daylab.catalog.models import Lab
@@ -17,7 +17,11 @@ class ExerciseProgress:
     name: str
     title: str
     points: float
-    is_passed: bool
+    passed_at: datetime | None
+
+    @property
+    def is_passed(self) -> bool:
+        return self.passed_at is not None
 
 
 @dataclass(frozen=True)
@@ -36,19 +40,25 @@ class LabProgress:
     def is_passed(self) -> bool:
         return self.passed_count == len(self.exercises)
 
+    @property
+    def passed_at(self) -> datetime | None:
+        """When the submission was sent that first completed it."""
+        return max(filter(None, (exercise.passed_at for exercise in self.exercises))) if self.is_passed else None
+
 
 def progress_in(labs: Iterable[Lab], learner: User) -> list[LabProgress]:
     labs = list(labs)
     own = Submission.objects.made_by(learner).filter(lab__in=labs).order_by()
     counted = own.filter(grading__job__status=Status.GRADED).values("grading")
     scores = ExerciseScore.objects.filter(grading__in=counted, verdict=Verdict.PASSED).order_by()
-    passed = set(scores.values_list("grading__submission__lab", "name").distinct())
+    firsts = scores.values_list("grading__submission__lab", "name").annotate(Min("grading__submission__submitted_at"))
+    passed = {(lab_id, name): moment for lab_id, name, moment in firsts}
     rows = own.values_list("lab").annotate(Count("pk"), Max("grading__score"), Max("submitted_at"))
     totals = {lab_id: figures for lab_id, *figures in rows}
     return [
         LabProgress(
             lab,
-            [ExerciseProgress(**one, is_passed=(lab.pk, one["name"]) in passed) for one in lab.exercises],
+            [ExerciseProgress(**one, passed_at=passed.get((lab.pk, one["name"]))) for one in lab.exercises],
             *totals.get(lab.pk, ()),
         )
         for lab in labs

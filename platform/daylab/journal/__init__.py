@@ -1,0 +1,1 @@
+"""A learner's own record: the daily log, posts, projects and resources."""

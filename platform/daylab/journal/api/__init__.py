@@ -1,0 +1,1 @@
+"""The journal over REST. Every route is about the caller's own journal."""

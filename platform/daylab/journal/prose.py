@@ -1,0 +1,70 @@
+"""A learner's Markdown as safe HTML. It may hold HTML, as on GitHub, so all of it goes through a sanitiser."""
+
+import re
+from functools import partial
+
+import nh3
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from pygments.token import STANDARD_TYPES
+
+from daylab.catalog.markup import new_parser
+from daylab.journal import references
+from daylab.journal.attachments import picture_type
+
+_MATH_TAGS = """math merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt
+mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_MATH_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle form height largeop linethickness lspace
+mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy style symmetric voffset width"""
+_ALERTS = [f"markdown-alert-{kind}" for kind in ("title", "note", "tip", "important", "warning", "caution")]
+_BARE_ALERT = re.compile(r"(?im)(?:\A|(?<=\n\n))(?=\[!(?:note|tip|important|warning|caution)\][ \t]*$)")
+_DAY_ANCHOR = re.compile(r"(?i)#-?(?:r(\d{1,3})d|day)-?(\d{1,5})")
+
+_PARSER = new_parser(html=True, breaks=True, alerts=True, linkify=True).enable("linkify")
+_clean = partial(
+    nh3.clean,
+    tags=(nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer", "aside"}) | set(_MATH_TAGS.split()),
+    attributes={
+        **{tag: {"align"} for tag in ("p", "div", "h1", "h2", "h3", "h4")},
+        **{tag: {"align", "colspan", "rowspan", "style"} for tag in ("td", "th")},
+        **{tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
+        "a": {"href", "title"},
+        "img": {"src", "alt", "title", "width", "height"},
+        "ol": {"start"},
+        "pre": {"tabindex"},
+        "details": {"open"},
+    },
+    allowed_classes={
+        "span": {"math", *filter(None, STANDARD_TYPES.values())},
+        "div": {"math", "markdown-alert", *_ALERTS},
+        "p": set(_ALERTS),
+        "pre": {"code"},
+    },
+    filter_style_properties={"text-align", "justify-items", "padding-left", "padding-right"},
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noopener noreferrer ugc",
+)
+
+
+def render(markdown: str, username: str) -> SafeString:
+    """Relative addresses lead to the files of the learner with that name."""
+    return sanitised(_PARSER.render(_BARE_ALERT.sub("> ", markdown)), username)
+
+
+def sanitised(html: str, username: str) -> SafeString:
+    return SafeString(_clean(html, attribute_filter=partial(_resolve, username)))
+
+
+def _resolve(username: str, tag: str, attribute: str, value: str) -> str:
+    if attribute not in ("src", "href"):
+        return value
+    if day := _DAY_ANCHOR.match(value):
+        return reverse("day", args=[username, int(day[1] or 1), int(day[2])])
+    # GitHub shows such a picture in a README, though the address is that of a web page.
+    if tag == "img" and (file := references.GITHUB_FILE.match(value)) and file["repository"]:
+        return f"https://raw.githubusercontent.com/{file['repository']}/{file['branch']}/{file['path']}"
+    if value.startswith("/") and tag == "a" and not picture_type(value) and "." not in value.rpartition("/")[2]:
+        return value  # A page of this site.
+    if path := references.file_path(value):
+        return reverse("notebook" if tag == "a" and path.endswith(".ipynb") else "attachment", args=[username, path])
+    return f"https://{value}" if value.startswith("www.") else value
