@@ -10,10 +10,10 @@ from daylab.catalog.models import Lab
 from daylab.catalog.views import visible_lab
 from daylab.dashboard.heat_map import heat_map
 from daylab.journal.clock import Clock, time_zones
-from daylab.journal.goals import activity_by_date, posts_this_week
-from daylab.journal.models import Entry, Journal
+from daylab.journal.goals import history_of, posts_this_week
+from daylab.journal.models import Journal
 from daylab.journal.streaks import streaks
-from daylab.journal.writing import next_entry
+from daylab.journal.writing import todays_entry
 from daylab.submissions.models import Submission
 from daylab.submissions.progress import LabProgress, progress_in
 
@@ -72,13 +72,12 @@ def _journal_figures(learner: User, browser_zone: str) -> dict[str, object]:
     browser_zone = browser_zone if browser_zone in time_zones() else ""
     if browser_zone and not clock.is_set:
         clock.change(browser_zone, 0)
-    today, activity = clock.today(), activity_by_date(learner, clock)
-    todays_entry = Entry.objects.filter(owner=learner, date=today).only("round", "day", "last_day").first()
+    today, history = clock.today(), history_of(learner, clock)
     return {
         "journal": Journal.of(learner),
-        "entry": todays_entry or next_entry(learner),
-        "streaks": streaks(activity, today, clock.dates_cut_short()),
-        "heat_map": heat_map(activity, today),
+        "entry": todays_entry(learner, clock),
+        "streaks": streaks(history.active_dates, today, clock.dates_cut_short()),
+        "heat_map": heat_map(history.last_year, today),
         "posts_this_week": posts_this_week(learner, clock),
         "other_zone": browser_zone if browser_zone and clock.differs_from(browser_zone) else "",
     }

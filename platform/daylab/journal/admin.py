@@ -12,6 +12,8 @@ from daylab.journal.models import Entry, Journal, Post, Project, Resource, Visib
 class SharedAdmin(admin.ModelAdmin[Any]):
     list_select_related = ["owner"]
     list_filter = ["visibility"]
+    list_per_page = 25
+    show_full_result_count = False
     search_fields = ["owner__username", "title"]
     actions = ["make_private"]
 

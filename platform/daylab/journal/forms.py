@@ -3,6 +3,9 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from daylab.journal.clock import time_zones
 from daylab.journal.logs.records import Choices
@@ -17,6 +20,17 @@ class TagsField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         return [tag for tag in super().clean(value).replace("#", ",").split(",") if tag.strip()]
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which is slow for six hundred of them."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = ((key, " selected" * (key == value), label) for key, label in self.choices)
+        attributes = flatatt(self.build_attrs({"name": name}, attrs))
+        return format_html(
+            "<select{}>{}</select>", attributes, format_html_join("", '<option value="{}"{}>{}</option>', options)
+        )
 
 
 class WritingForm(forms.ModelForm[Any]):
@@ -79,7 +93,9 @@ class ResourceForm(forms.ModelForm[Resource]):
 
 
 class SettingsForm(forms.ModelForm[Journal]):
-    time_zone = forms.ChoiceField(choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()])
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()], widget=LongSelect
+    )
     day_starts_at = forms.TypedChoiceField(
         label="A new day starts at",
         choices=[(hour, f"{hour:02}:00") for hour in range(13)],

@@ -20,13 +20,21 @@ class Activity:
     submissions: int = 0  # Those that earned a point.
 
 
-def activity_by_date(owner: User, clock: Clock) -> dict[date, Activity]:
+@dataclass(frozen=True)
+class History:
+    active_dates: set[date]  # All of them, for streaks.
+    last_year: dict[date, Activity]
+
+
+def history_of(owner: User, clock: Clock) -> History:
     dated = Entry.objects.filter(owner=owner, date__lte=clock.latest_date()).order_by()
-    sums = dated.values_list("date").annotate(Count("pk"), Sum("minutes", default=0))
-    written = {day: (entries, minutes) for day, entries, minutes in sums}
+    recent = dated.filter(date__gt=clock.today() - timedelta(weeks=54))
+    sums = recent.values_list("date").annotate(Count("pk"), Sum("minutes", default=0))
+    written = {day: (entries, minutes) for day, entries, minutes in sums if day}
     moments = Submission.objects.made_by(owner).filter(grading__score__gt=0).values_list("submitted_at", flat=True)
     solved = Counter(map(clock.date_of, moments))
-    return {day: Activity(*written.get(day, (0, 0)), solved[day]) for day in written.keys() | solved.keys() if day}
+    last_year = {day: Activity(*written.get(day, (0, 0)), solved[day]) for day in written.keys() | solved.keys()}
+    return History({*filter(None, dated.values_list("date", flat=True)), *solved}, last_year)
 
 
 def posts_this_week(owner: User, clock: Clock) -> int:

@@ -14,7 +14,8 @@ class Streaks:
 
 def streaks(active: Iterable[date], today: date, excused: Collection[date] = ()) -> Streaks:
     def rest_days(earlier: date, later: date) -> int:
-        return (later - earlier).days - 1 - sum(earlier < day < later for day in excused)
+        between = (later - earlier).days - 1
+        return between and between - sum(earlier < day < later for day in excused)
 
     run = longest = 0
     previous = None

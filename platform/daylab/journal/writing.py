@@ -56,19 +56,29 @@ def clean_tags(tags: Iterable[str]) -> list[str]:
     return cleaned
 
 
-def next_entry(owner: User) -> Entry:
+def todays_entry(owner: User, clock: Clock) -> Entry:
+    """The latest that is dated today, or else the next one, unsaved."""
+    # Ordered here: with ORDER BY, SQLite walks the whole log instead of the index on dates.
+    todays = Entry.objects.filter(owner=owner, date=clock.today()).only("round", "day", "last_day").order_by()
+    return max(todays, key=lambda entry: (entry.round, entry.day), default=None) or next_entry(owner, clock)
+
+
+def next_entry(owner: User, clock: Clock | None = None) -> Entry:
     """An unsaved entry for today, numbered after the latest."""
     latest = Entry.objects.filter(owner=owner).only("round", "day", "last_day").first()
     day = latest.last_day + 1 if latest else 1
-    return Entry(owner=owner, round=latest.round if latest else 1, day=day, last_day=day, date=Clock(owner).today())
+    return Entry(
+        owner=owner, round=latest.round if latest else 1, day=day, last_day=day, date=(clock or Clock(owner)).today()
+    )
 
 
 def post_from(entries: Iterable[Entry]) -> dict[str, object]:
     """The fields of a post that starts as these days, oldest first."""
     entries = sorted(entries, key=lambda entry: (entry.round, entry.day))
+    sections = [f"## {entry.heading}\n\n{entry.body}" for entry in entries] if entries[1:] else [entries[0].body]
     return {
         "title": entries[0].title or entries[0].heading,
-        "body": "\n\n".join(f"## {entry.heading}\n\n{entry.body}" for entry in entries),
+        "body": "\n\n".join(sections),
         "tags": list(dict.fromkeys(tag for entry in entries for tag in entry.tags))[:MAX_TAGS],
     }
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from daylab.journal.clock import Clock
-from daylab.journal.goals import activity_by_date, posts_this_week
+from daylab.journal.goals import history_of, posts_this_week
 from daylab.journal.models import ClockSetting, Post
 from daylab.journal.streaks import streaks
 
@@ -60,7 +60,7 @@ def test_a_day_lost_flying_east_breaks_no_streak(clock_at, learner, write):
     clock = clock_at(
         "2026-03-19 06:00", ("2026-01-01", "America/Los_Angeles", 0), ("2026-03-18 20:00", "Pacific/Auckland", 0)
     )
-    assert streaks(activity_by_date(learner, clock), clock.today(), clock.dates_cut_short()).current == 3
+    assert streaks(history_of(learner, clock).active_dates, clock.today(), clock.dates_cut_short()).current == 3
 
 
 def test_a_day_lived_before_flying_west_still_counts_and_a_future_one_does_not(clock_at, learner, write):
@@ -69,7 +69,7 @@ def test_a_day_lived_before_flying_west_still_counts_and_a_future_one_does_not(c
     clock = clock_at(
         "2026-03-19 01:00", ("2026-01-01", "Pacific/Auckland", 0), ("2026-03-19 00:00", "America/Los_Angeles", 0)
     )
-    assert (clock.today().day, streaks(activity_by_date(learner, clock), clock.today()).current) == (18, 2)
+    assert (clock.today().day, streaks(history_of(learner, clock).active_dates, clock.today()).current) == (18, 2)
 
 
 def test_a_week_of_posts_starts_on_the_learners_monday(clock_at, learner, write):
@@ -84,7 +84,7 @@ def test_earning_a_point_makes_a_day_active(learner, hand_in, work):
     for cells in (["x = 1"], []):
         hand_in(*cells)
         work()
-        counts.append(len(activity_by_date(learner, Clock(learner))))
+        counts.append(len(history_of(learner, Clock(learner)).active_dates))
     assert counts == [0, 1]
 
 

@@ -120,7 +120,7 @@ def test_entries_and_posts_over_rest(browser):
     assert [browser.patch(f"{API}entries/{first['id']}/", edit, JSON).status_code for _ in range(2)] == [200, 409]
     assert "last_day" in browser.post(f"{API}entries/", {"day": 5, "last_day": 4}, JSON).json()
     post = browser.post(f"{API}posts/", {"from_entries": [first["id"]], "status": "published"}, JSON).json()
-    assert (post["url"], post["body"]) == ("http://testserver/u/learner/posts/a/", "## Day 2: A\n\nB")
+    assert (post["url"], post["body"]) == ("http://testserver/u/learner/posts/a/", "B")
     assert browser.post(f"{API}posts/", {"body": "No title"}, JSON).status_code == 400
 
 

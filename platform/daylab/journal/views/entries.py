@@ -44,9 +44,9 @@ def log(request: HttpRequest) -> HttpResponse:
 
 def today(request: HttpRequest) -> HttpResponse:
     owner = signed_in(request)
-    entry = Entry.objects.filter(owner=owner, date=Clock(owner).today()).first()
-    address = reverse("edit-entry", args=[entry.pk]) if entry else reverse("new-entry")
-    return redirect(f"{address}?labs" if "labs" in request.GET and not entry else address)
+    entry = writing.todays_entry(owner, Clock(owner))
+    address = reverse("edit-entry", args=[entry.pk]) if entry.pk else reverse("new-entry")
+    return redirect(f"{address}?labs" if "labs" in request.GET and not entry.pk else address)
 
 
 @never_cache

@@ -21,7 +21,7 @@ from daylab.journal.views.entries import LONG_TEXTS, PAGE_SIZE
 from daylab.journal.views.owners import visible
 from graders.results import showable
 
-_FEED_POSTS = 20
+_FEED_POSTS = 10
 
 
 @login_not_required
