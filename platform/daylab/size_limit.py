@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
 
+from daylab.addresses import Handler
 from graders.limits import MB
 from graders.notebooks import MAX_FILE_BYTES, TOO_LARGE
 
 _FORM_BYTES = MB  # Room for the form around a file.
 _MAX_DRAINED_BYTES = 128 * MB
-Handler = Callable[[HttpRequest], HttpResponse]
 View = TypeVar("View", bound=Callable[..., Any])
 
 

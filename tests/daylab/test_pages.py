@@ -123,6 +123,11 @@ def test_query_counts_match_at_1_row_and_at_50(admin_client, admin_user, hand_in
     assert queries() == at_one
 
 
+@pytest.mark.parametrize("address", ["/u/a%00/", "/journal/?q=%00", "/admin/accounts/user/?q=%00"])
+def test_a_nul_in_an_address_is_refused(admin_client, address):
+    assert admin_client.get(address).status_code == 400
+
+
 def test_the_site_is_healthy_once_it_has_a_lab(client, db):
     assert client.get("/healthz").status_code == 503
     store_lab(BASICS)

@@ -1,5 +1,7 @@
 """What learners really upload gets the points that it deserves."""
 
+import time
+
 import pytest
 
 from graders.notebooks import read_notebook
@@ -78,6 +80,22 @@ def test_a_syntax_error_is_reported_by_cell_and_line(grade):
 def test_lines_keep_their_numbers_under_magics(grade):
     evidence = grade("\n%%time\n!ls\ndef spread(x):\n    return 1 / 0").exercises[0].evidence
     assert (evidence.place, evidence.code) == ("cell 1, line 5", "return 1 / 0")
+
+
+def test_a_trained_network_replays_whether_or_not_its_process_rehearsed(grade):
+    lab = changed(BASICS, lab_toml='runtime = "tensorflow"\n' + PATIENT.text("lab.toml"))
+    training = """
+import keras, numpy as np
+def outer(a, b):
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dropout(0.5), keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+    model.fit(b[:, None], b, batch_size=1)
+    raise ValueError(model.get_weights(), model.layers[-1].name)
+"""
+    hurried = grade(training, lab=lab, seed="1")
+    time.sleep(3)
+    assert grade(training, lab=lab, seed="1") == hurried
+    assert hurried.exercises[1].message.startswith("ValueError: ([array(")
 
 
 def test_tensors_and_keras_models_are_graded_and_tensorflows_notices_cost_nothing(grade):

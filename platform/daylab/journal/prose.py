@@ -1,10 +1,12 @@
 """A learner's Markdown as safe HTML. It may hold HTML, as on GitHub, so all of it goes through a sanitiser."""
 
 import re
+from collections import Counter
 from functools import partial
 
 import nh3
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from pygments.token import STANDARD_TYPES
 
@@ -18,6 +20,8 @@ _MATH_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle f
 mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy style symmetric voffset width"""
 _ALERTS = [f"markdown-alert-{kind}" for kind in ("title", "note", "tip", "important", "warning", "caution")]
 _BARE_ALERT = re.compile(r"(?im)(?:\A|(?<=\n\n))(?=\[!(?:note|tip|important|warning|caution)\][ \t]*$)")
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:br|hr|img|li|p|td|th|tr|mspace)\b)([a-z][\w-]*)")
+_MAX_DEPTH = 1000
 _DAY_ANCHOR = re.compile(r"(?i)#-?(?:r(\d{1,3})d|day)-?(\d{1,5})")
 
 _PARSER = new_parser(html=True, breaks=True, alerts=True, linkify=True).enable("linkify")
@@ -52,7 +56,20 @@ def render(markdown: str, username: str) -> SafeString:
 
 
 def sanitised(html: str, username: str) -> SafeString:
+    if _is_too_deep(html):
+        return format_html('<p class="notice error">This holds HTML nested over {} levels deep.</p>', _MAX_DEPTH)
     return SafeString(_clean(html, attribute_filter=partial(_resolve, username)))
+
+
+def _is_too_deep(html: str) -> bool:
+    """Parsing HTML takes time in the square of its depth."""
+    depth, unclosed = 0, Counter[str]()
+    for closing, name in _NESTING_TAG.findall(html.lower()):
+        step = -min(unclosed[name], 1) if closing else 1
+        unclosed[name] += step
+        if (depth := depth + step) > _MAX_DEPTH:
+            return True
+    return False
 
 
 def _resolve(username: str, tag: str, attribute: str, value: str) -> str:

@@ -54,7 +54,7 @@ def original(request: HttpRequest, pk: int) -> FileResponse:
 
 def history(request: HttpRequest) -> HttpResponse:
     submissions = Submission.objects.made_by(signed_in(request)).with_result()
-    lab = visible_lab(request, slug) if (slug := request.GET.get("lab", "")).isprintable() and slug else None
+    lab = visible_lab(request, slug) if (slug := request.GET.get("lab")) else None
     page = Paginator(submissions.filter(lab=lab) if lab else submissions, _PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "submissions/history.html", {"page": page, "lab": lab})
 

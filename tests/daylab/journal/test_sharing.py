@@ -1,5 +1,6 @@
 import json
 import re
+from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
@@ -121,7 +122,19 @@ SCRIPTS = [
     '<p hx-get="/accounts/" hx-trigger="load" style="position:fixed" class="button" id="editor">a</p>',
     '<form action="/"><button>a</button></form>',
 ]
-ACTIVE = re.compile(r"<(script|svg|iframe|style|form)|<[^<>]*\s(on\w+|hx-\w+|id)=|=\"\s*java|=\"position:|\"button")
+
+
+def markup_in(html):
+    """Each tag's name, and each of its attributes as `name=value`."""
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.extend([tag, *(f"{a}={b}" for a, b in attributes)])
+    parser.feed(html)
+    return found
+
+
+def active_in(html):
+    active = r"(script|svg|iframe|style|form)$|(on\w+|hx-\w+|id|style)=|\w+=\s*java|class=button"
+    return [item for item in markup_in(html) if re.match(active, item)]
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
@@ -129,9 +142,16 @@ def test_no_script_survives_in_markdown_or_a_notebook(script):
     outputs = [{"data": {kind: script}} for kind in ("text/html", "text/plain", "image/svg+xml", "image/png")]
     cells = [{"cell_type": "code", "source": script, "outputs": [*outputs, {"text": script}]}, {"source": script}]
     notebook = render_notebook(json.dumps({"cells": cells}).encode(), "a")
-    assert not ACTIVE.search(prose.render(script, "a"))
-    assert not ACTIVE.search(re.sub(r'src="data:[^"]*"', "", notebook))
+    assert active_in(prose.render(script, "a")) == active_in(notebook) == []
+    assert active_in(script) or script.startswith("[")  # Unsanitised, it would be noticed.
     assert notebook.count('<img src="data:image/') == 2
+
+
+@pytest.mark.parametrize(
+    ("markdown", "is_shown"), [("<div>" * 2000, False), ("<div></div><br>" * 2000, True)], ids="ab"
+)
+def test_html_that_is_nested_absurdly_is_refused(markdown, is_shown):
+    assert ("<div>" in prose.render(markdown, "a")) == is_shown
 
 
 def test_a_file_is_never_served_as_a_page(browser, learner):

@@ -142,7 +142,8 @@ def _last_day(text: str, first: re.Match[str]) -> tuple[int, int]:
             more["link"] in (" - ", "- ", ", ") and re.match(r" [^\W\d]", text[more.end() :]) and not more["named"]
         )
         step = int(more["day"]) - last_day
-        if is_date or not 0 < step <= _MAX_DAYS_IN_AN_ENTRY or (is_title and not (more["link"] == ", " and step == 1)):
+        is_plausible = step > 0 and int(more["day"]) - int(first["day"]) <= _MAX_DAYS_IN_AN_ENTRY
+        if is_date or not is_plausible or (is_title and not (more["link"] == ", " and step == 1)):
             break
         last_day, end = int(more["day"]), more.end()
     return last_day, out_of.end() if (out_of := _OUT_OF.match(text, end)) else end

@@ -1,12 +1,14 @@
 """The editor of entries and posts. Each preview also stores a draft, so a closed tab loses nothing."""
 
 import uuid
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -21,6 +23,7 @@ _KINDS: dict[str, tuple[type[Entry | Post], type[WritingForm]]] = {
     "post": (Post, PostForm),
 }
 _MAX_DRAFTS = 50
+_IN_FLIGHT = timedelta(seconds=10)
 
 
 def edit(
@@ -81,7 +84,7 @@ def keep_draft(request: HttpRequest, key: str) -> HttpResponse:
         name: request.POST.get(name, "").replace("\0", "")[: 2 * MAX_BODY_CHARACTERS] for name in form_class.base_fields
     }
     # A preview that was still on its way when its tab saved must not bring the draft back.
-    if not model.objects.filter(owner=owner, saved_from=tab).exists():
+    if not model.objects.filter(owner=owner, saved_from=tab, updated_at__gt=timezone.now() - _IN_FLIGHT).exists():
         Draft.objects.update_or_create(owner=owner, subject=key, tab=tab, defaults={"fields": fields})
         Draft.objects.filter(
             pk__in=list(Draft.objects.filter(owner=owner).values_list("pk", flat=True)[_MAX_DRAFTS:])
