@@ -55,6 +55,7 @@ FULL_MARKS = {
         "import sys, warnings", "warnings.warn('a'); print('b', file=sys.stderr)", "return np.var(x)"
     ),
     "a 0-d array": spread_that("return np.array(np.var(x))"),
+    "a progress bar": spread_that("from tqdm import tqdm", "return np.var(list(tqdm(x)))"),
     "float32": spread_that("return np.float32(np.var(x))"),
     "a list, a tuple and a Series": ipynb(
         NUMPY + "import pandas as pd",
@@ -138,5 +139,6 @@ SPREAD_FAILS = {
         ipynb("from utils import *\n" + NUMPY, SPREAD.replace("spread", "Spraed"), OUTER, WEIGHTS),
         *("missing", "It does define Spraed"),
     ),
+    "a reused name": (ipynb(*RIGHT, "spread = spread(np.ones(2))"), "failed", "reuse the name"),
     "the untouched starter": (spread_that("raise NotImplementedError"), "missing", "Not attempted"),
 }

@@ -40,7 +40,8 @@ def of_stop(name: str, stopped: Stopped, evidence: Evidence) -> Outcome:
 def of_exception(failure: Failure, evidence: Evidence, mistake: Mistake | None = None) -> Outcome:
     evidence = replace(evidence, place=failure.place, code=failure.code)
     if failure.kind == "NotImplementedError":
-        return Outcome(Verdict.MISSING, 0, NOT_ATTEMPTED, evidence=Evidence(place=failure.place, code=failure.code))
+        message = f"Not attempted yet: {failure.place or 'the code'} still raises NotImplementedError."
+        return Outcome(Verdict.MISSING, 0, message, evidence=Evidence(place=failure.place, code=failure.code))
     verdict = Verdict.OUT_OF_MEMORY if failure.kind == "MemoryError" else Verdict.ERROR
     message = f"{failure.text} ({failure.place})" if failure.place else failure.text
     if mistake:

@@ -68,7 +68,9 @@ class _Judge:
         outcome, name = self.examiner.run(check), check.exercise
         if check.is_hidden:
             return outcomes.sealed(outcome, check.message)
-        if outcome.verdict in (Verdict.PASSED, Verdict.GRADER_ERROR) or outcome.message == outcomes.NOT_ATTEMPTED:
+        if outcome.verdict in (Verdict.PASSED, Verdict.GRADER_ERROR) or (
+            outcome.verdict is Verdict.MISSING and not outcome.missing_name
+        ):
             return outcome
         failed_before = [other for other, seen in self.seen.items() if other != name and _first_problem(seen)]
         return outcomes.explained(name, outcome, self.session.explain(name, outcome.missing_name), failed_before)

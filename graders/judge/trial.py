@@ -56,7 +56,9 @@ class Trial:
 
     def compare(self, *args: Any, rtol: float = Tolerance.rtol, atol: float = Tolerance.atol, **kwargs: Any) -> None:
         """Calls the learner's function and the reference with the same arguments. They must agree."""
-        self.require(callable(self.answer), f"{self._name} is {kind_of(self.answer)}; expected a function.")
+        if not callable(self.answer):
+            problem = f"{self._name} is {kind_of(self.answer)}; expected a function."
+            self.require(False, f"{problem} Does a later line reuse the name, as in `{self._name} = {self._name}(…)`?")
 
         def call(function: Any) -> Any:
             return function(*deepcopy(args), **deepcopy(kwargs))

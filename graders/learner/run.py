@@ -57,7 +57,7 @@ class Run:
     def notes(self) -> list[str]:
         """About the statements that failed or were stopped, the stopped ones first."""
         ranked = sorted(self._failures, key=lambda i: (i not in self._stopped, not self.statements[i].syntax_error, i))
-        shown = [index for index in ranked if self._failures[index].kind != "NotImplementedError"][:_MAX_NOTES]
+        shown = [index for index in ranked if self._is_news(self._failures[index])][:_MAX_NOTES]
         return [self._note(index) for index in sorted(shown)]
 
     def cause(self, name: str, missing_name: str) -> Failure | None:
@@ -76,6 +76,10 @@ class Run:
     def near_name(self, name: str, taken: Iterable[str]) -> str:
         spellings = {defined.lower(): defined for defined in sorted(self.dependencies.names.defined - {name, *taken})}
         return next((spellings[near] for near in difflib.get_close_matches(name.lower(), spellings, 1, 0.75)), "")
+
+    def _is_news(self, failure: Failure) -> bool:
+        """Not a placeholder, nor the mere result of another failure."""
+        return failure.kind != "NotImplementedError" and not self._why_missing(failure.missing_name)
 
     def _why_missing(self, name: str) -> Failure | None:
         """Follows a chain of undefined names back to the statement that failed first."""

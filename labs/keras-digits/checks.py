@@ -202,6 +202,8 @@ def epochs_of(model):
 def reads_unseen_digits(t, rng):
     images, labels = t.reference.draw_digits(3000, rng)
     X = images.reshape(3000, -1).astype(np.float32) / 255
+    # A network fitted on the notebook's own digits, and not on its arguments, knows them under other labels.
+    labels = (labels + rng.integers(1, 10)) % 10
     model = t.answer(X[:2000], labels[:2000])
     require_fitted_model(t, model)
     accuracy = t.accuracy(outputs_of(t, model, X[2000:], 10), labels[2000:])
@@ -214,6 +216,11 @@ def reads_unseen_digits(t, rng):
             mistake = "one-epoch"
         elif model.optimizer.learning_rate > 0.05 and t.is_a(model.optimizer, "Adam"):
             mistake = "large-rate"
+    t.require(
+        mistake or accuracy > 0.4,
+        f"The accuracy on 1,000 unseen digits is {accuracy:.3g}. Do you fit on the X and y that are passed in, as they "
+        "are? X is scaled already.",
+    )
     t.reach(accuracy, ACCURACY_TARGET, "The accuracy on 1,000 unseen digits", partial_from=0.7, mistake=mistake)
 
 

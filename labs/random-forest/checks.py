@@ -206,6 +206,9 @@ def predicts_unseen_passengers(t, rng):
     train, y_train = t.reference.make_passengers(1500, rng)
     test, y_test = t.reference.make_passengers(6000, rng)
     X_train, X_test = (table.to_numpy(float) for table in t.reference.prepare(train, test))
+    # A forest fitted on the notebook's own table, and not on its arguments, knows the columns in another order.
+    shift = rng.integers(1, X_train.shape[1])
+    X_train, X_test = np.roll(X_train, shift, axis=1), np.roll(X_test, shift, axis=1)
     model = t.answer(X_train, y_train)
     t.require(model is not None, "train_forest() returned None. Is a `return` missing?")
     t.require(not t.is_a(model, "RandomForestRegressor"), mistake="regressor")

@@ -24,7 +24,7 @@ class FolderConflict(Exception):
 @dataclass(frozen=True)
 class Written:
     changed: int
-    removed: int
+    removed: list[str]
     unshared: int  # Entries and posts that are not public in Daylab.
 
 
@@ -48,10 +48,10 @@ def unpack_export(stream: IO[bytes], folder: Path, *, force: bool = False) -> Wr
         changed = [name for name in wanted if present.get(name) != wanted[name]]
         replaceable = {*earlier.values(), *manifest["imported"]}
         unsaved = [name for name in changed if name in present and present[name] not in replaceable]
-        if not force and (at_risk := [name for name in unsaved if not _is_committed(folder, name)]):
+        if not force and (at_risk := [name for name in unsaved if not _is_placeholder(folder, name, earlier)]):
             raise FolderConflict(
-                f"{', '.join(at_risk[:5])} would be replaced, and is neither imported nor committed. "
-                "Import the folder or commit it first, or pass --force."
+                f"{', '.join(at_risk[:5])} would be replaced, and holds changes that Daylab does not have. "
+                "Import the folder first, or pass --force."
             )
         for name in changed:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -59,13 +59,15 @@ def unpack_export(stream: IO[bytes], folder: Path, *, force: bool = False) -> Wr
     gone = [name for name in earlier.keys() - wanted.keys() if present.get(name) == earlier[name]]
     for name in gone:
         (folder / name).unlink()
+    # A file that was there already is the learner's own, and no later export may remove it.
+    ours = {name: digest for name, digest in wanted.items() if name in earlier or name in changed}
     # A draft's name is its title, so the list of drafts stays beside them, out of the repository.
     for place, is_draft in ((MANIFEST, False), (f"drafts/{MANIFEST}", True)):
-        if listed := {name: digest for name, digest in wanted.items() if name.startswith("drafts/") == is_draft}:
+        if listed := {name: digest for name, digest in ours.items() if name.startswith("drafts/") == is_draft}:
             _inside(folder, place).write_text(json.dumps(listed, indent=1) + "\n")
         else:
             _inside(folder, place).unlink(missing_ok=True)
-    return Written(len(changed), len(gone), manifest["unshared"])
+    return Written(len(changed), sorted(gone), manifest["unshared"])
 
 
 def _earlier_digests(folder: Path) -> dict[str, str]:
@@ -83,7 +85,11 @@ def _inside(folder: Path, name: str) -> Path:
     return path
 
 
-def _is_committed(folder: Path, name: str) -> bool:
+def _is_placeholder(folder: Path, name: str, earlier: dict[str, str]) -> bool:
+    """The README that a new repository starts with: committed, and no log."""
+    if name != "README.md" or name in earlier or re.search(rb"(?i)(day|r\d+d)\W{0,3}\d", (folder / name).read_bytes()):
+        return False
+
     def succeeds(*arguments: str) -> bool:
         command = ["git", "--literal-pathspecs", *arguments, "--", name]
         return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0

@@ -77,6 +77,10 @@ def test_a_syntax_error_is_reported_by_cell_and_line(grade):
     assert result.notes[0].startswith("Cell 2, line 3 failed, and the rest ran without it. SyntaxError")
 
 
+def test_notes_name_the_first_failure_and_not_its_echoes(grade):
+    assert [note[:14] for note in grade("a = 1 / 0", "b = a", "weights = b").notes] == ["Cell 1, line 1"]
+
+
 def test_lines_keep_their_numbers_under_magics(grade):
     evidence = grade("\n%%time\n!ls\ndef spread(x):\n    return 1 / 0").exercises[0].evidence
     assert (evidence.place, evidence.code) == ("cell 1, line 5", "return 1 / 0")
@@ -89,7 +93,7 @@ import keras, numpy as np
 def outer(a, b):
     model = keras.Sequential([keras.Input((1,)), keras.layers.Dropout(0.5), keras.layers.Dense(1)])
     model.compile("sgd", "mse")
-    model.fit(b[:, None], b, batch_size=1)
+    model.fit(b[:, None], b, batch_size=1, verbose=0)
     raise ValueError(model.get_weights(), model.layers[-1].name)
 """
     hurried = grade(training, lab=lab, seed="1")

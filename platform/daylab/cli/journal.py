@@ -111,6 +111,8 @@ def export(folder: Path, public_only: bool, force: bool, url: str, token: str | 
             written = unpack_export(stream, folder, force=force)
     except (FolderConflict, OSError, ValueError, zipfile.BadZipFile) as error:
         raise click.ClickException(str(error)) from None
-    click.echo(f"Wrote {written.changed} files into {folder}, and removed {written.removed}.")
+    click.echo(f"Wrote {written.changed} files into {folder}.")
+    for name in written.removed:
+        click.echo(f"Removed {showable(name)}, which an earlier export wrote.")
     if written.unshared:
         click.echo(f"It holds {written.unshared} entries or posts that are not public. --public-only leaves them out.")

@@ -8,6 +8,7 @@ import nh3
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from mdit_py_plugins.footnote import footnote_plugin
 from pygments.token import STANDARD_TYPES
 
 from daylab.catalog.markup import new_parser
@@ -22,18 +23,22 @@ _ALERTS = [f"markdown-alert-{kind}" for kind in ("title", "note", "tip", "import
 _BARE_ALERT = re.compile(r"(?im)(?:\A|(?<=\n\n))(?=\[!(?:note|tip|important|warning|caution)\][ \t]*$)")
 _NESTING_TAG = re.compile(r"<(/?)(?!(?:br|hr|img|li|p|td|th|tr|mspace)\b)([a-z][\w-]*)")
 _MAX_DEPTH = 1000
-_DAY_ANCHOR = re.compile(r"(?i)#-?(?:r(\d{1,3})d|day)-?(\d{1,5})")
 
-_PARSER = new_parser(html=True, breaks=True, alerts=True, linkify=True).enable("linkify")
+_PARSER = (
+    new_parser(html=True, breaks=True, alerts=True, linkify=True, tasklists=True).enable("linkify").use(footnote_plugin)
+)
 _clean = partial(
     nh3.clean,
-    tags=(nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer", "aside"}) | set(_MATH_TAGS.split()),
+    tags=(nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer", "aside"}) | {"input", *_MATH_TAGS.split()},
+    set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
     attributes={
         **{tag: {"align"} for tag in ("p", "div", "h1", "h2", "h3", "h4")},
         **{tag: {"align", "colspan", "rowspan", "style"} for tag in ("td", "th")},
         **{tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
-        "a": {"href", "title"},
+        "a": {"href", "id", "title"},
         "img": {"src", "alt", "title", "width", "height"},
+        "input": {"checked"},
+        "li": {"id"},
         "ol": {"start"},
         "pre": {"tabindex"},
         "details": {"open"},
@@ -72,10 +77,12 @@ def _is_too_deep(html: str) -> bool:
     return False
 
 
-def _resolve(username: str, tag: str, attribute: str, value: str) -> str:
+def _resolve(username: str, tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "id":  # Only those of footnotes: any other could pose as a part of the page.
+        return value if re.fullmatch(r"fn(ref)?[\d:]+", value) else None
     if attribute not in ("src", "href"):
         return value
-    if day := _DAY_ANCHOR.match(value):
+    if day := references.DAY_ANCHOR.match(value):
         return reverse("day", args=[username, int(day[1] or 1), int(day[2])])
     # GitHub shows such a picture in a README, though the address is that of a web page.
     if tag == "img" and (file := references.GITHUB_FILE.match(value)) and file["repository"]:

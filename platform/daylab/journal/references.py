@@ -13,6 +13,7 @@ _REFERENCE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]+:|//|#|\?|www\.")
+DAY_ANCHOR = re.compile(r"(?i)#-?(?:r(\d{1,3})d|day)-?(\d{1,5})[\w-]{0,200}")
 GITHUB_FILE = re.compile(
     r"https?://(?:github\.com/(?P<repository>[^/]+/[^/]+)/(?:blob|raw)|raw\.githubusercontent\.com/[^/]+/[^/]+)"
     r"/(?P<branch>(?:refs/heads/)?[^/]+)/(?P<path>[^?#]+)"

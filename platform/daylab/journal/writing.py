@@ -106,6 +106,6 @@ def _index(writing: Writing) -> None:
     words = " ".join(_MARKUP.sub(" ", writing.body[: 10 * _EXCERPT_CHARACTERS]).split())
     words = re.sub(r" (?=[.,:;!?])", "", words)
     writing.excerpt = words if len(words) <= _EXCERPT_CHARACTERS else words[:_EXCERPT_CHARACTERS].rstrip() + "…"
-    tags = "".join(f"\t{tag}\t" for tag in writing.tags)
+    tags = "".join(f"\t{tag}\t" for tag in (*writing.tags, *re.findall(r"(?<!\S)#(\w[\w-]*)", writing.body)))
     writing.search_text = f"{tags}\n{writing.title}\n{writing.body.expandtabs(1)}".casefold()
     writing.file_paths = "\n".join(references.file_paths(writing.body))

@@ -36,6 +36,14 @@ def dates(*written, **choices):
         ("## 🚀 Day 3 – Lift-off", (1, 3, 3, "Lift-off")),
         ("✅ **Day 3:** Done", (1, 3, 3, "Done")),
         ("`DAY-0` Set up my laptop.", (1, 0, 0, "")),
+        ("## 1. Day 1", (1, 1, 1, "")),
+        ("## Day [2]", (1, 2, 2, "")),
+        ("## [Day 2](a.md)", (1, 2, 2, "")),
+        ("## Day 16 of #100DaysOfCode", (1, 16, 16, "")),
+        ("## Day 6️⃣", (1, 6, 6, "")),
+        ("## Day 4 (R2): Again", (2, 4, 4, "Again")),
+        ("## Day 1: 10/10/80 split", (1, 1, 1, "10/10/80 split")),
+        ("## Day 2: The crash of October 19, 1987", (1, 2, 2, "The crash of October 19, 1987")),
         ("### R2D14", (2, 14, 14, "")),
         ("## Day 000", (1, 0, 0, "")),
         ('<h2 align="center">Day 9: Tags</h2>', (1, 9, 9, "Tags")),
@@ -106,6 +114,27 @@ def test_a_style_may_change_within_a_file():
     assert days("# Day 1\n### Day 2\n**Day 3**\n**Day 1** again\n## Day 4") == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Day 1\n=====\na\n\nDay 2\n-----\nb\n\nDay 3\n-----\nc", [1, 2, 3]),
+        ("## Day 1\n<!--\n## Day 2\n-->\n## Day 3", [1, 3]),
+        ("- [x] Day 1: numpy\n- [x] Day 2: pandas", [1, 2]),
+        ("## Day 1\n\n## Day 2\n\n" + "".join(f"Day {day}: a\n\n" for day in range(3, 9)), list(range(1, 9))),
+    ],
+)
+def test_other_shapes_of_log(text, expected):
+    assert days(text) == expected
+
+
+def test_a_section_that_every_entry_has_is_no_footer():
+    assert [entry.body for entry in read("# Day 1\n# Resources\n# Day 2\n# Resources").entries] == ["# Resources"] * 2
+
+
+def test_days_in_a_form_that_is_not_read_are_flagged():
+    assert "“## Day One” was not read" in read("## Day One\nWork.").doubts[0]
+
+
 def test_an_unclosed_fence_hides_no_day():
     assert days("## Day 1\n```\ncode\n## Day 2\n## Day 3") == [1, 2, 3]
 
@@ -132,10 +161,18 @@ def test_a_round_heading_starts_the_count_again():
             "2018/07/09",
             "2018‑07‑09",
             "July 9, 2018",
-            "Jul. 9th, 2017".replace("7", "8"),
+            "Jul. 9th, 2018",
             "9th July 2018",
         ),
-        *("Monday, 9 July 2018", "9 of July, 2018", "09-Jul-2018", "July 9-10, 2018"),
+        *(
+            "Monday, 9 July 2018",
+            "9 of July, 2018",
+            "09-Jul-2018",
+            "Jul 9 '18",
+            "2018-07-09 18:30",
+            "July 9, 2018, Monday",
+            "July 9-10, 2018",
+        ),
     ],
 )
 def test_a_date_is_read_and_leaves_the_title(written):

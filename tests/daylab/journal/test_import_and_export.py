@@ -255,7 +255,37 @@ def test_a_checkout_is_updated_in_place_and_loses_nothing(full_journal, learner,
     assert "![a-b-" in (tmp_path / "posts/out-日本.md").read_text()
     assert export().changed == 0
     Post.objects.filter(status="published").delete()
-    assert (export().removed, (tmp_path / "train.py").read_text()) == (1, "mine")
+    assert (export().removed, (tmp_path / "train.py").read_text()) == (["posts/out-日本.md"], "mine")
+
+
+def test_an_export_never_removes_the_learners_own_file_nor_a_day_added_by_hand(learner, bring, tmp_path):
+    files = {"README.md": LOG + "![](a.png)", "a.png": "x"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    bring(files)
+    for public_only in (False, True):
+        unpack_export(io.BytesIO(exported(learner, public_only=public_only)), tmp_path)
+    assert (tmp_path / "a.png").exists()
+    with (tmp_path / "README.md").open("a") as readme:
+        readme.write("## Day 3\nBy hand.")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Day 3"]):
+        git(tmp_path, *command)
+    with pytest.raises(FolderConflict, match="Import the folder first"):
+        unpack_export(io.BytesIO(exported(learner)), tmp_path)
+    bring((tmp_path / "README.md").read_bytes())
+    assert unpack_export(io.BytesIO(exported(learner)), tmp_path).changed == 1
+
+
+def test_a_renumbered_heading_is_taken_and_a_day_typed_inside_an_entry_is_flagged(learner, bring):
+    bring(LOG)
+    readme = files_of(exported(learner))["README.md"]
+    report = bring(readme.replace(b"## Day 2:", b"## Day 5:").replace(b"columns.", b"columns.\n## Day 6\nMore"))
+    assert (Entry.objects.first().day, "Day 5 holds a heading for day 6" in report.doubts[0]) == (5, True)
+
+
+def test_a_logs_own_contents_links_still_work_in_its_export(learner, bring):
+    bring("[One](#day-1---vectors)\n" + LOG)
+    assert b'<a id="day-1---vectors"></a>' in files_of(exported(learner))["README.md"]
 
 
 def test_an_export_follows_no_link_out_of_its_folder(full_journal, learner, tmp_path):

@@ -171,6 +171,8 @@ def test_a_file_is_never_served_as_a_page(browser, learner):
         ("```python\nimport a\n```", '<span class="kn">import</span>'),
         ("> [!WARNING]\n> Mind", "markdown-alert-warning"),
         ("[!note]\nMind", "markdown-alert-note"),
+        ("- [x] Done", 'type="checkbox"'),
+        ("A[^1]\n\n[^1]: B", '<li id="fn1">'),
         ("#100DaysOfML", "<p>#100DaysOfML</p>"),
         (
             '<p align="center"><img src="a/b c.png" width="9"></p>',

@@ -95,9 +95,11 @@ def test_a_post_starts_from_days_and_keeps_its_address_once_published(browser, w
     assert Post.objects.get(pk=post.pk).published_at == post.published_at
 
 
-@pytest.mark.parametrize(("query", "count"), [("ÉTÉ 100%", 1), ("été nothing", 0), ("#ml", 1), ("#m", 0), ("_", 0)])
+@pytest.mark.parametrize(
+    ("query", "count"), [("ÉTÉ 100%", 1), ("été nothing", 0), ("#ml", 1), ("#svm", 1), ("#m", 0), ("_", 0)]
+)
 def test_search_finds_ones_own_words_in_any_case(browser, write, stranger, query, count):
-    write(title="Été", body="100% done", tags=["ml"])
+    write(title="Été", body="100% done #SVM", tags=["ml"])
     write(body="Other")
     write(owner=stranger, title="Été", body="100%", tags=["ml"], visibility="public")
     assert browser.get(f"{API}entries/", {"q": query}).json()["count"] == count

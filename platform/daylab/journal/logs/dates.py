@@ -22,10 +22,11 @@ _MONTHS = [
 ]
 _MONTH = "(?P<month>" + "|".join([*_MONTHS, "sept", *(name[:3] for name in _MONTHS)]) + r")\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?(?:[ ]?[-&][ ]?\d{1,2}(?:st|nd|rd|th)?(?!\d))?"
-_YEAR = r"(?:(?:,[ ]?|[ ]|-)(?P<year>(?:19|20)\d\d)\b)?"
+_YEAR = r"(?:(?:,[ ]?|[ ]|-)(?P<year>(?:19|20)\d\d|['’]\d\d)\b)?"
 _WEEKDAY = r"(?:\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]*[ ]*)?"
+_AFTERWARDS = r"(?:,?[ ](?:mon|tues|wednes|thurs|fri|satur|sun)day\b)?(?:[ ,T]+\d\d?:\d\d(?::\d\d)?(?:[ ]?[ap]m)?)?"
 _FORMS = [
-    re.compile(_WEEKDAY + form, re.IGNORECASE)
+    re.compile(_WEEKDAY + form + _AFTERWARDS, re.IGNORECASE)
     for form in (
         r"\b(?P<year>(?:19|20)\d\d)(?P<mark>[-/.])(?P<month>\d{1,2})(?P=mark)(?P<day>\d{1,2})(?!\d)",
         rf"\b{_MONTH}[ ]{_DAY}(?!\d)\b{_YEAR}",
@@ -66,7 +67,9 @@ def find_date(text: str) -> Written | None:
         return None
     match = min(matches, key=lambda one: (not one["year"], one.start()))
     parts, written = match.groupdict(), text[match.start() : match.end()]
-    year = parts["year"] and int(parts["year"]) + (2000 if len(parts["year"]) == 2 else 0)
+    year = parts["year"] and (int(parts["year"]) if len(parts["year"]) == 4 else 2000 + int(parts["year"][-2:]))
+    if year and not 2000 <= year <= date.today().year + 1:
+        return None  # No log was kept then, so it is a topic, such as a 10/10/80 split.
     if "first" in parts:
         return Written(written, match.span(), year or None, int(parts["first"]), int(parts["second"]), True)
     month = parts["month"].lower()

@@ -12,12 +12,12 @@ from daylab.journal.logs.blocks import FORMAT, Block, read_blocks
 from daylab.journal.logs.exporting import goes_up
 from daylab.journal.logs.handwritten import MAX_ENTRIES, read_log, trimmed
 from daylab.journal.logs.markers import find_markers
-from daylab.journal.logs.records import FIELDS, Choices, Log, UnreadableLog
+from daylab.journal.logs.records import FIELDS, Choices, Log, UnreadableLog, digest_of
 from daylab.journal.models import Entry, Post, Project, Resource, Shared
 
 _Model = TypeVar("_Model", bound=Shared)
-_BYLINE = re.compile(r'<a id="[^"\n]*"></a><sub>.*</sub>\n*')
-_DAY_LABEL = re.compile(r"#+ *(?:Round \d+, )?Days? \d+(?:–\d+)?(?:: |$)")
+_BYLINE = re.compile(r'(?:<a id="[^"\n]*"></a>)+<sub>.*</sub>\n*')
+_DAY_LABEL = re.compile(r"#+ *(?:Round \d+, )?Days? (\d{1,5})(?:–(\d{1,5}))?(?:: |$)")
 
 
 def read_export(texts: Iterable[str], choices: Choices) -> Log:
@@ -57,17 +57,28 @@ def _read_block(block: Block, log: Log) -> None:
         case "resources":
             log.resources += [_build(Resource, row) for row in block.facts["rows"]]
         case "entry":
-            entry, (heading, _, body) = _build(Entry, block.facts), block.text.partition("\n")
-            label = _DAY_LABEL.match(heading)
-            entry.title = heading[label.end() :] if label else heading.lstrip("# ")
-            entry.body = body[byline.end() :] if (byline := _BYLINE.match(body)) else body
-            entry.project = log.projects[block.facts["project"]] if "project" in block.facts else None
-            log.entries.append(entry)
+            log.entries.append(_read_entry(block, log))
         case "post":
             post, (heading, _, body) = _build(Post, block.facts), block.text.partition("\n")
             post.title = heading.removeprefix("# ")
             post.body = references.rewrite(body, lambda one: one.removeprefix("../") if goes_up(one) else one)
             log.posts.append(post)
+
+
+def _read_entry(block: Block, log: Log) -> Entry:
+    entry, (heading, _, body) = _build(Entry, block.facts), block.text.partition("\n")
+    if label := _DAY_LABEL.match(heading):
+        entry.day, entry.last_day = int(label[1]), int(label[2] or label[1])
+    entry.title = heading[label.end() :] if label else heading.lstrip("# ")
+    entry.body = body[byline.end() :] if (byline := _BYLINE.match(body)) else body
+    entry.project = log.projects[block.facts["project"]] if "project" in block.facts else None
+    inner = find_markers(entry.body.split("\n")) if digest_of(entry) != entry.imported_digest else []
+    log.doubts += [
+        f"{entry} holds a heading for day {marker.day}. To make that an entry, move it to the very end of the file."
+        for marker in inner
+        if marker.level and marker.day != entry.day
+    ]
+    return entry
 
 
 def _build(model: type[_Model], facts: dict[str, Any]) -> _Model:

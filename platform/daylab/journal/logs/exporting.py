@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import IO
 
@@ -31,6 +32,11 @@ class _Export:
         self.posts = list(Post.objects.visible_to(viewer).filter(owner=owner))
         self.projects = {one.pk: one for one in Project.objects.visible_to(viewer).filter(owner=owner).order_by("id")}
         self.resources = list(Resource.objects.visible_to(viewer).filter(owner=owner))
+        # The learner's own links, such as `#day-2---pandas`, were made for headings that the export rewrites.
+        self.linked_anchors: dict[tuple[int, int], set[str]] = defaultdict(set)
+        for text in (self.journal.introduction, self.journal.footer, *(entry.body for entry in self.entries)):
+            for link in references.DAY_ANCHOR.finditer(text):
+                self.linked_anchors[int(link[1] or 1), int(link[2])].add(link[0][1:])
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:
         texts = {"README.md": self.readme(), **{_path_of(post): _post(post) for post in self.posts}}
@@ -67,7 +73,8 @@ class _Export:
         facts = _facts(entry) | ({"project": list(self.projects).index(project.pk)} if project else {})
         notes = [entry.date, entry.minutes and f"{entry.minutes} min", project, *(f"#{tag}" for tag in entry.tags)]
         byline = " · ".join(_inline(str(note)) for note in notes if note)
-        anchor = f'<a id="{_anchor(entry)}"></a>'
+        names = sorted({_anchor(entry), *self.linked_anchors.get((entry.round, entry.day), ())})
+        anchor = "".join(f'<a id="{name}"></a>' for name in names)
         return write_block("entry", facts, f"## {entry.heading}\n{anchor}<sub>{byline}</sub>\n\n{entry.body}")
 
     def project_table(self) -> str:

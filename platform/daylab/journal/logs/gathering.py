@@ -27,6 +27,7 @@ class Gathered:
     log: Log
     path: str
     other_logs: list[str]
+    text_digests: list[str]  # Of the log, then of each post.
     files: dict[str, tuple[str, int]] = field(default_factory=dict)  # The digest and size for each path.
     warnings: list[str] = field(default_factory=list)
 
@@ -40,7 +41,13 @@ def gather(archive: Archive, choices: Choices) -> Gathered:
         log = read_export([text, *texts.values()], choices)
     else:
         texts, log = {}, read_log(text, choices, PurePosixPath(path).stem)
-    gathered = Gathered(log, path, others, warnings=list(archive.warnings))
+    gathered = Gathered(
+        log,
+        path,
+        others,
+        [attachments.digest_of(archive.read(name)) for name in (path, *texts)],
+        warnings=list(archive.warnings),
+    )
     _Linker(archive, gathered, not_files={path, MANIFEST, "drafts/.gitignore", *texts}).link()
     return gathered
 

@@ -14,9 +14,10 @@ from daylab.journal.models import MAX_TITLE_CHARACTERS, Entry, Post
 MAX_ENTRIES = 10_000
 _RULE = re.compile(r"\s*(?:([-*_=])\s?(?:\1\s?){2,}|<hr ?/?>|</?details>)?\s*")
 _FOOTER = re.compile(r"(?i)licen[sc]e|contribut|acknowledg|references|resources|contact|connect|about|credits|author")
-_DATE_LABEL = re.compile(r"(?i)[\W_]*(?:(?:date|on|posted|today)[\W_]*)?")
+_DATE_LABEL = re.compile(r"(?i)[\W_]*(?:(?:date|on|posted|today)[\W_]*){0,2}")
 _DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\]\n]{1,200})\]:[ \t]*\S.*")
 _PROJECT = re.compile(r"(?i)Project ?@ ?(.+?)(?: [-–—]|[-–—] |:|$)")
+_DAY_LIKE = re.compile(r"(?i)[\W\d]{0,12}day\b")
 _TRIMMED = " \t\xa0:|-–—‑,*_#"
 _LONGEST_TITLE_IN_PROSE = 160
 
@@ -24,10 +25,16 @@ _LONGEST_TITLE_IN_PROSE = 160
 def read_log(text: str, choices: Choices, name: str = "") -> Log:
     lines = text.split("\n")
     if not (markers := find_markers(lines)):
-        return Log(posts=[_as_post(lines, name)])
+        missed = next((line for line in lines if _DAY_LIKE.match(line)), None)
+        doubts = (
+            [f"“{missed[:60]}” was not read as a day. Begin each entry with a line such as “## Day 1”."]
+            if missed
+            else []
+        )
+        return Log(posts=[_as_post(lines, name)], doubts=doubts)
     if len(markers) > MAX_ENTRIES:
         raise UnreadableLog(f"The log has more than {MAX_ENTRIES:,} entries.")
-    end = _footer_start(lines, markers[-1])
+    end = _footer_start(lines, markers[0], markers[-1])
     log = Log(introduction=trimmed(lines[: markers[0].line]), footer=trimmed(lines[end:]))
     tables.read_shelves(f"{log.introduction}\n# \n{log.footer}", log)
     bodies = [
@@ -58,10 +65,10 @@ def _as_post(lines: list[str], name: str) -> Post:
     return Post(title=name[:100] or "Imported text", body=trimmed(lines))
 
 
-def _footer_start(lines: list[str], last: Marker) -> int:
-    below = lines[last.line + 1 :]
-    for index, line in prose_lines(below):
-        level = heading_level(below, index) if re.match(r"#+ |<h", line) else 0
+def _footer_start(lines: list[str], first: Marker, last: Marker) -> int:
+    sections = set(lines[first.line : last.line])  # A heading that other entries have too belongs to the last one.
+    for index, line in prose_lines(lines[last.line + 1 :]):
+        level = heading_level(line) if re.match(r"#+ |<h", line) and line not in sections else 0
         if level and (level < last.level or (level == last.level and _FOOTER.search(line))):
             return last.line + 1 + index
     return len(lines)
@@ -97,7 +104,7 @@ def _date_in_title(marker: Marker) -> Written | None:
 
 def _date_atop(body: list[str]) -> Written | None:
     for line in [line for line in body[:6] if line.strip()][:2]:
-        line = tables.words_of(line[:300])
+        line = tables.words_of(line[:300]).replace("_", " ")
         found = find_date(line)
         before, after = (line[: found.span[0]], line[found.span[1] :]) if found else ("", "")
         if found and _DATE_LABEL.fullmatch(before) and not re.match(r" ?[^\W\d]", after):

@@ -70,7 +70,7 @@ def import_log(*, owner: User, stream: IO[bytes], name: str, choices: Choices, d
         entries, posts = _match(log, owner)
         new_projects, new_resources = _add_shelves(log, owner, entries)
         _store(entries, posts)
-        _update_journal(log, owner, attachments.digest_of(archive.read(gathered.path)))
+        _update_journal(log, owner, gathered.text_digests)
         transaction.set_rollback(dry_run)
     conflicts = [
         f"{match.incoming.heading} changed both in the file and here. The version here stays."
@@ -165,12 +165,13 @@ def _store(entries: Sequence[Match[Any]], posts: Sequence[Match[Any]]) -> None:
     Entry.objects.bulk_create(new_entries, batch_size=500)
 
 
-def _update_journal(log: Log, owner: User, log_digest: str) -> None:
+def _update_journal(log: Log, owner: User, text_digests: list[str]) -> None:
     """Settings are taken only where the learner has made none, and texts are only ever added to."""
     journal, defaults = Journal.of(owner), Journal()
-    if log_digest in journal.imported_logs:
-        return
-    journal.imported_logs = [*journal.imported_logs[-99:], log_digest]
+    is_known = text_digests[0] in journal.imported_logs
+    journal.imported_logs = list(dict.fromkeys([*text_digests, *journal.imported_logs]))[: len(text_digests) + 100]
+    if is_known:
+        return journal.save()
     for name in PROFILE_FIELDS:
         if name in log.profile and getattr(journal, name) == getattr(defaults, name):
             setattr(journal, name, log.profile[name])
@@ -184,6 +185,7 @@ def _update_journal(log: Log, owner: User, log_digest: str) -> None:
     clock, profile = Clock(owner), log.profile
     if not clock.is_set and profile.get("time_zone") in time_zones() and profile.get("day_starts_at") in range(24):
         clock.change(profile["time_zone"], int(profile["day_starts_at"]))
+    return None
 
 
 def _joined(ours: str, theirs: str) -> str:

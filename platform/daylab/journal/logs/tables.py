@@ -39,13 +39,14 @@ def index_dates(text: str) -> dict[tuple[int, int], Written]:
 def read_shelves(text: str, log: Log) -> None:
     for heading, row in list(_rows(text))[:_MAX_ROWS]:
         cells = (words_of(re.sub(r"!\[[^\]]*\]\([^)]*\)|^\[[ xX]\]", "", cell)) for cell in row.split("|"))
-        title = next((cell for cell in cells if re.search(r"[^\W\d]", cell)), "")[:MAX_TITLE_CHARACTERS]
+        title, *others = [cell[:MAX_TITLE_CHARACTERS] for cell in cells if re.search(r"[^\W\d]", cell)] or [""]
         if not title or read_marker(title):
             continue
         addresses = _WEB_ADDRESS.findall(row)
         is_done = bool(re.search(r"(?i)✅|✔|☑|\[x\]|white_check_mark|\| *(completed?|done|finished) *(\||$)", row))
         if "project" in heading:
             project = log.project_named(title)
+            project.description = next((cell for cell in others[:1] if f"[{cell}]" not in row), "")
             project.repository = next((one for one in addresses if re.search("git(hub|lab).com/", one)), "")
             project.demo = next((one for one in addresses if not re.search("git(hub|lab).com/", one)), "")
             project.status = Project.Status.DONE if is_done or "complet" in heading else Project.Status.ACTIVE
@@ -64,9 +65,9 @@ def read_shelves(text: str, log: Log) -> None:
 def _rows(text: str) -> Iterator[tuple[str, str]]:
     """Table rows and list items under a heading about projects or resources, with that heading."""
     lines, heading, is_in_table = text.split("\n"), "", False
-    for index, line in prose_lines(lines):
+    for _, line in prose_lines(lines):
         line = line[:2000]
-        if heading_level(lines, index) or re.fullmatch(r"\*\*[^*]+\*\*:?", line.strip()):
+        if heading_level(line) or re.fullmatch(r"\*\*[^*]+\*\*:?", line.strip()):
             heading = line.lower() if re.search(r"(?i)projects|resources|books|courses|videos", line) else ""
         elif is_in_table and "|" in line and heading:
             yield heading, line
