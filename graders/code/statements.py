@@ -61,13 +61,8 @@ def _parse(source: str, offset: int) -> tuple[list[ast.stmt], list[_Error]]:
             if not line:
                 return [], [*errors, (offset + 1, "the code is nested too deeply", "")]
             if not magics.blank_shell_line(lines, line - 1):
-                errors.append(
-                    (
-                        offset + line,
-                        getattr(error, "msg", "a character is invalid"),
-                        _blank_block(lines, line - 1),
-                    )
-                )
+                message = getattr(error, "msg", "a character is invalid")
+                errors.append((offset + line, message, _blank_block(lines, line - 1)))
             if source == (source := "\n".join(lines)):
                 break
             continue

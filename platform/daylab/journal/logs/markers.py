@@ -104,11 +104,14 @@ def _usual_style(candidates: list[Marker]) -> Style | None:
     counts = Counter(marker.style for marker in candidates)
     # In a list of contents or plans, the markers stand on neighbouring lines.
     lines = {marker.line for marker in candidates}
-    apart = Counter(one.style for one in candidates if lines.isdisjoint((one.line - 1, one.line + 1)))
+    apart = {
+        one.day for one in candidates if one.style is Style.PLAIN and lines.isdisjoint((one.line - 1, one.line + 1))
+    }
+    only_plain = apart - {one.day for one in candidates if one.style > Style.PLAIN}
     for style in sorted(counts, reverse=True):
         weaker = [other for other in counts if other < style]
         is_stray = counts[style] == 1 and any(counts[other] >= 3 for other in weaker)
-        if not is_stray and not (style > Style.PLAIN and apart[Style.PLAIN] > 2 * counts[style]):
+        if not is_stray and not (style > Style.PLAIN and len(only_plain) > 2 * counts[style]):
             return style if counts[style] >= _FEWEST.get(style, 1) else None
     return None
 
