@@ -1,7 +1,9 @@
 """A year of activity, as SVG."""
 
+import calendar
 from collections.abc import Mapping
 from datetime import date, timedelta
+from functools import lru_cache
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -9,6 +11,7 @@ from django.utils.safestring import SafeString
 from daylab.journal.goals import Activity
 
 _WEEKS, _STEP, _LEFT, _TOP = 53, 16, 30, 18
+_MONTHS = list(calendar.month_abbr)
 
 
 def heat_map(activity: Mapping[date, Activity], today: date) -> SafeString:
@@ -21,11 +24,11 @@ def heat_map(activity: Mapping[date, Activity], today: date) -> SafeString:
     for offset in range((today - first).days + 1):
         day, x, y = first + timedelta(offset), _LEFT + offset // 7 * _STEP, _TOP + offset % 7 * _STEP
         if offset % 7 == 0 and day.day <= 7 and offset // 7 < _WEEKS - 1:
-            parts.append(f'<text x="{x}" y="11">{day:%b}</text>')
+            parts.append(f'<text x="{x}" y="11">{_MONTHS[day.month]}</text>')
         square = f'<rect x="{x}" y="{y}" width="13" height="13" rx="3"'
         if done := activity.get(day):
             active_days += 1
-            title = f"<title>{day.day} {day:%b %Y}: {_summary(done)}</title>"
+            title = f"<title>{day.day} {_MONTHS[day.month]} {day.year}: {_summary(done)}</title>"
             parts.append(f'<a href="{log}?date={day}" tabindex="-1">{square} class="heat{_level(done)}"/>{title}</a>')
         else:
             parts.append(f"{square}/>")
@@ -38,6 +41,7 @@ def _level(done: Activity) -> int:
     return min(4, done.entries + min(done.submissions, 2) + done.minutes // 45)
 
 
+@lru_cache(maxsize=1024)
 def _summary(done: Activity) -> str:
     counts = (
         (done.entries, "entry", "entries"),

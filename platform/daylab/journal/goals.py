@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from django.db.models import Count, Sum
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from daylab.accounts.models import User
@@ -13,8 +15,7 @@ from daylab.journal.models import Entry, Post
 from daylab.submissions.models import Submission
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(NamedTuple):
     entries: int = 0
     minutes: int = 0
     submissions: int = 0  # Those that earned a point.
@@ -28,13 +29,18 @@ class History:
 
 def history_of(owner: User, clock: Clock) -> History:
     dated = Entry.objects.filter(owner=owner, date__lte=clock.latest_date()).order_by()
-    recent = dated.filter(date__gt=clock.today() - timedelta(weeks=54))
-    sums = recent.values_list("date").annotate(Count("pk"), Sum("minutes", default=0))
-    written = {day: (entries, minutes) for day, entries, minutes in sums if day}
+    year_ago, active = clock.today() - timedelta(weeks=54), set[date]()
+    entries, minutes = Counter[date](), Counter[date]()
+    # As text, since Django takes several times longer to make each date.
+    for text, spent in dated.values_list(Cast("date", TextField()), "minutes"):
+        active.add(day := date.fromisoformat(text))
+        if day > year_ago:
+            entries[day] += 1
+            minutes[day] += spent or 0
     moments = Submission.objects.made_by(owner).filter(grading__score__gt=0).values_list("submitted_at", flat=True)
     solved = Counter(map(clock.date_of, moments))
-    last_year = {day: Activity(*written.get(day, (0, 0)), solved[day]) for day in written.keys() | solved.keys()}
-    return History({*filter(None, dated.values_list("date", flat=True)), *solved}, last_year)
+    last_year = {day: Activity(entries[day], minutes[day], solved[day]) for day in entries.keys() | solved.keys()}
+    return History(active | solved.keys(), last_year)
 
 
 def posts_this_week(owner: User, clock: Clock) -> int:

@@ -27,6 +27,10 @@ class Visibility(models.TextChoices):
 
 
 class SharedQuerySet(models.QuerySet[_Shared]):
+    def of(self, owner: User, viewer: Viewer) -> Self:
+        """What the viewer may read of one journal. For its owner that is all of it, which is quicker to ask."""
+        return self.filter(owner=owner) if viewer.pk == owner.pk else self.visible_to(viewer).filter(owner=owner)
+
     def visible_to(self, viewer: Viewer) -> Self:
         """The one rule for who may read a part of a journal. It makes no exception for administrators."""
         shared = Q(visibility=Visibility.PUBLIC)

@@ -61,7 +61,8 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
         return self.filter(Q(learner=user) | Exists(courses.filter(memberships__user=OuterRef("learner"))))
 
     def made_by(self, user: User) -> Self:
-        return self.visible_to(user).filter(learner=user)
+        """The part of `visible_to` that is their own, without the cost of the rest."""
+        return self.filter(learner=user)
 
     def with_result(self) -> Self:
         return self.select_related("learner", "lab", "grading__job__lab_version").prefetch_related("grading__exercises")

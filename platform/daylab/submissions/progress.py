@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, QuerySet
 
 from daylab.accounts.models import User
 from daylab.catalog.models import Lab
-from daylab.submissions.models import ExerciseScore, Status, Submission
+from daylab.submissions.models import Status, Submission
 from graders.results import Verdict
 
 
@@ -49,12 +49,9 @@ class LabProgress:
 def progress_in(labs: Iterable[Lab], learner: User) -> list[LabProgress]:
     labs = list(labs)
     own = Submission.objects.made_by(learner).filter(lab__in=labs).order_by()
-    counted = own.filter(grading__job__status=Status.GRADED).values("grading")
-    scores = ExerciseScore.objects.filter(grading__in=counted, verdict=Verdict.PASSED).order_by()
-    firsts = scores.values_list("grading__submission__lab", "name").annotate(Min("grading__submission__submitted_at"))
-    passed = {(lab_id, name): moment for lab_id, name, moment in firsts}
     rows = own.values_list("lab").annotate(Count("pk"), Max("grading__score"), Max("submitted_at"))
     totals = {lab_id: figures for lab_id, *figures in rows}
+    passed = _first_passes(own) if totals else {}
     return [
         LabProgress(
             lab,
@@ -63,3 +60,10 @@ def progress_in(labs: Iterable[Lab], learner: User) -> list[LabProgress]:
         )
         for lab in labs
     ]
+
+
+def _first_passes(submissions: QuerySet[Submission]) -> dict[tuple[int, str], datetime]:
+    """By lab and exercise."""
+    passes = submissions.filter(grading__job__status=Status.GRADED, grading__exercises__verdict=Verdict.PASSED)
+    firsts = passes.values_list("lab", "grading__exercises__name").annotate(Min("submitted_at"))
+    return {(lab_id, name): moment for lab_id, name, moment in firsts}

@@ -28,10 +28,10 @@ class _Export:
     def __init__(self, owner: User, public_only: bool) -> None:
         self.owner, self.public_only, self.journal = owner, public_only, Journal.of(owner)
         viewer = AnonymousUser() if public_only else owner
-        self.entries = list(Entry.objects.visible_to(viewer).filter(owner=owner).order_by("round", "day", "id"))
-        self.posts = list(Post.objects.visible_to(viewer).filter(owner=owner))
-        self.projects = {one.pk: one for one in Project.objects.visible_to(viewer).filter(owner=owner).order_by("id")}
-        self.resources = list(Resource.objects.visible_to(viewer).filter(owner=owner))
+        self.entries = list(Entry.objects.of(owner, viewer).order_by("round", "day", "id"))
+        self.posts = list(Post.objects.of(owner, viewer))
+        self.projects = {one.pk: one for one in Project.objects.of(owner, viewer).order_by("id")}
+        self.resources = list(Resource.objects.of(owner, viewer))
         # The learner's own links, such as `#day-2---pandas`, were made for headings that the export rewrites.
         self.linked_anchors: dict[tuple[int, int], set[str]] = defaultdict(set)
         for text in (self.journal.introduction, self.journal.footer, *(entry.body for entry in self.entries)):

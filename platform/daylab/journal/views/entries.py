@@ -83,12 +83,13 @@ def act_on_chosen(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def show(request: HttpRequest, username: str, pk: int) -> HttpResponse:
     entry = visible(request, Entry, username, pk=pk)
-    others = Entry.objects.visible_to(request.user).filter(owner=entry.owner).select_related("owner").defer(*LONG_TEXTS)
+    others = Entry.objects.of(entry.owner, request.user).select_related("owner").defer(*LONG_TEXTS)
     before = Q(round__lt=entry.round) | Q(round=entry.round, day__lt=entry.day)
     before |= Q(round=entry.round, day=entry.day, pk__lt=entry.pk)
     context = {
         "entry": entry,
-        "project": Project.objects.visible_to(request.user).filter(pk=entry.project_id or 0).first(),
+        "project": entry.project_id
+        and Project.objects.of(entry.owner, request.user).filter(pk=entry.project_id).first(),
         "labs": days.labs_passed_on(entry.date, entry.owner, request.user),
         "older": others.filter(before).first(),
         "newer": others.exclude(before | Q(pk=entry.pk)).last(),

@@ -25,5 +25,5 @@ def visible(request: HttpRequest, model: type[_Shared], username: str, **lookup:
 
 def byline(request: HttpRequest, item: Shared) -> dict[str, Any]:
     """The author's profile if the reader may see it, and whether the reader is the author."""
-    profile = Journal.objects.visible_to(request.user).filter(owner=item.owner).select_related("owner").first()
+    profile = Journal.objects.of(item.owner, request.user).select_related("owner").first()
     return {"author": item.owner, "profile": profile, "is_own": request.user.pk == item.owner_id}

@@ -30,10 +30,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     journal = Journal.of(signed_in(request)) if is_own else visible(request, Journal, username)
     # Its owner sees what they have shared with anyone at all, and not their private things.
     entries, posts, projects, resources = (
-        model.objects.visible_to(request.user)
-        .filter(owner=journal.owner)
-        .exclude(visibility="private")
-        .select_related("owner")
+        model.objects.of(journal.owner, request.user).exclude(visibility="private").select_related("owner")
         for model in (Entry, Post, Project, Resource)
     )
     context = {
@@ -56,9 +53,7 @@ def feed(request: HttpRequest, username: str) -> HttpResponse:
     atom = Atom1Feed(
         name, home, "", subtitle=_xml(journal.bio), author_name=name, feed_url=absolute(request, request.path)
     )
-    for post in (
-        Post.objects.visible_to(AnonymousUser()).filter(owner=journal.owner).select_related("owner")[:_FEED_POSTS]
-    ):
+    for post in Post.objects.of(journal.owner, AnonymousUser()).select_related("owner")[:_FEED_POSTS]:
         html = re.sub(
             r'(<(?:a|img)\b[^<>]*?(?:href|src)=")/(?!/)',
             lambda tag: tag[1] + absolute(request, "/"),
