@@ -13,6 +13,7 @@ from graders.judge.outcomes import Outcome
 from graders.judge.reference import Reference
 from graders.judge.session import Session
 from graders.results import ExerciseResult, Verdict
+from graders.sandbox import scratch
 from graders.wire.channel import Channel
 
 _NO_CHECK = Outcome(Verdict.GRADER_ERROR, 0, "This lab has no check for the exercise. That is not your fault.")
@@ -20,9 +21,7 @@ _NO_CHECK = Outcome(Verdict.GRADER_ERROR, 0, "This lab has no check for the exer
 
 def serve(supervisor: Channel) -> None:
     job = Job.from_message(*supervisor.receive())
-    for name, content in job.files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content)
+    scratch.fill(Path.cwd(), job.files)
     supervisor.send(["done", _Judge(supervisor, job).grade()])
     supervisor.receive()  # Waits to be ended, so that the meter never finds it gone.
 

@@ -12,6 +12,7 @@ from graders.learner import surroundings
 from graders.learner.failures import describe
 from graders.learner.run import Run
 from graders.notebooks import Cell
+from graders.sandbox import scratch
 from graders.wire.channel import BadMessage, Channel
 from graders.wire.decoding import decode
 from graders.wire.encoding import encode
@@ -79,9 +80,7 @@ class _Server:
         return given_function
 
     def load(self, cells: list[Any], files: dict[str, bytes], seed: int, names: list[str], stopped: Any) -> Any:
-        for name, content in files.items():
-            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.scratch / name).write_bytes(content)
+        scratch.fill(self.scratch, files)
         surroundings.reseed(seed)
         self.run = Run(tuple(Cell(*cell) for cell in cells), self.namespace, stopped)
         return self.run.plan(names)

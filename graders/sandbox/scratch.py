@@ -1,7 +1,8 @@
-"""Measures and removes a scratch folder, whatever its process put there."""
+"""Fills, measures and removes a scratch folder, whatever its process put there."""
 
 import os
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,3 +30,10 @@ def remove(folder: Path) -> None:
     except OSError:
         # shutil.rmtree recurses, and folders can be nested deeper than Python's stack.
         subprocess.run(["rm", "-rf", "--", folder], check=False, stderr=subprocess.DEVNULL)
+
+
+def fill(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Called by a confined process, to lay a lab's data files in its own folder."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

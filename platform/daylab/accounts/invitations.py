@@ -28,8 +28,12 @@ def invite_first_administrator() -> str | None:
     return issue(Invitation(makes_administrator=True, note="The first administrator"))
 
 
+def administrators() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_active=True)
+
+
 def has_administrator() -> bool:
-    return User.objects.filter(is_superuser=True, is_active=True).exists()
+    return administrators().exists()
 
 
 def find(token: str) -> Invitation | None:

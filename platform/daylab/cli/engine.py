@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +29,16 @@ def require_linux() -> None:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0))
+
+
+@contextmanager
+def slots() -> Iterator[ThreadPoolExecutor]:
+    """One for each core. Leaving does not wait for them, so that Ctrl-C can close the grader at once."""
+    executor = ThreadPoolExecutor(core_count())
+    try:
+        yield executor
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
 def find_lab_folder(name: str) -> Path:

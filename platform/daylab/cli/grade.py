@@ -2,7 +2,6 @@
 
 import json
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from textwrap import indent
@@ -36,14 +35,10 @@ def grade(lab_name: str, files: tuple[str, ...], as_json: bool, seed: str | None
     folder = engine.find_lab_folder(lab_name)
     lab = engine.read_lab(folder)
     all_graded = True
-    with engine.local_grader([folder]) as grader:
-        slots = ThreadPoolExecutor(engine.core_count())
-        try:
-            for report in slots.map(partial(_grade_file, grader, lab, seed), files):
-                click.echo(json.dumps(report) if as_json else _describe(report))
-                all_graded &= "error" not in report
-        finally:
-            slots.shutdown(wait=False, cancel_futures=True)
+    with engine.local_grader([folder]) as grader, engine.slots() as slots:
+        for report in slots.map(partial(_grade_file, grader, lab, seed), files):
+            click.echo(json.dumps(report) if as_json else _describe(report))
+            all_graded &= "error" not in report
     if not all_graded:
         raise SystemExit(1)
 

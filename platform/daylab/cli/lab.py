@@ -1,7 +1,6 @@
 """`daylab lab`: list, export and prove labs."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -73,8 +72,7 @@ def check(lab_names: tuple[str, ...], seeds: int) -> None:
     with engine.local_grader(folders) as grader:
         from graders.labs import proof
 
-        slots = ThreadPoolExecutor(engine.core_count())
-        try:
+        with engine.slots() as slots:
             for chosen in map(engine.read_lab, folders):
                 found = list(slots.map(partial(proof.disproofs, grader, chosen), proof.claims(chosen, seeds)))
                 problems = [problem for problems in found for problem in problems]
@@ -82,7 +80,5 @@ def check(lab_names: tuple[str, ...], seeds: int) -> None:
                 for problem in problems:
                     click.echo(f"  {problem}")
                 is_sound &= not problems
-        finally:
-            slots.shutdown(wait=False, cancel_futures=True)
     if not is_sound:
         raise SystemExit(1)

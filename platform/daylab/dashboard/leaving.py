@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
 from daylab.accounts.access import signed_in
+from daylab.accounts.invitations import administrators
 from daylab.accounts.models import User
 from daylab.journal.views.transfer import waiting_upload
 
@@ -24,7 +25,7 @@ class LeavingForm(forms.Form):
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")
-        others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=self.user.pk)
+        others = administrators().exclude(pk=self.user.pk)
         if self.user.is_superuser and not others.exists() and User.objects.count() > 1:
             raise forms.ValidationError("You are the only administrator. Make someone else one first.")
 

@@ -41,12 +41,17 @@ def complete(writing: Entry | Post) -> None:
         _complete_entry(writing)
     else:
         _complete_post(writing)
-    writing.body = writing.body.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n").rstrip()
-    writing.title = " ".join(writing.title.split())
+    tidy(writing)
     writing.tags = clean_tags(writing.tags)
     writing.revision += 1
     writing.updated_at = timezone.now()
     _index(writing)
+
+
+def tidy(writing: Writing) -> None:
+    """Gives its text the form in which it is stored and compared."""
+    writing.body = writing.body.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n").rstrip()
+    writing.title = " ".join(writing.title.split())
 
 
 def clean_tags(tags: Iterable[str]) -> list[str]:

@@ -95,7 +95,8 @@ def _check(log: Log, owner: User) -> None:
     for item in (*log.projects, *log.resources):
         item.owner = owner
     for one in (*log.entries, *log.posts):
-        one.owner, one.title, one.body = owner, " ".join(one.title.split()), one.body.lstrip("\n").rstrip()
+        one.owner = owner
+        writing.tidy(one)
         if len(one.body) > MAX_BODY_CHARACTERS or len(one.title) > MAX_TITLE_CHARACTERS:
             raise UnreadableLog(
                 f"{one.heading[:60]} is over {MAX_BODY_CHARACTERS:,} characters, or its title is too long."
