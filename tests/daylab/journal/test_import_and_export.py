@@ -143,6 +143,10 @@ UNREADABLE = {
     "over 300,000 characters": {"README.md": LOG + "![](a.png)\n## Day 3\n" + "x" * 300_001, "a.png": "x"},
     "comment is damaged": "<!-- daylab:entry {oops} -->\n",
     "comment cannot be read": '<!-- daylab:entry {"day": "x"} -->\n',
+    "`daylab:journal` comment cannot be read": {
+        "README.md": '<!-- daylab:journal {"format": 1, "weekly_posts": 99} -->\n',
+        "attachments/a.png": "x",
+    },
     "newer release": '<!-- daylab:journal {"format": 2} -->\n',
 }
 

@@ -61,10 +61,6 @@ def import_log(*, owner: User, stream: IO[bytes], name: str, choices: Choices, d
     log = gathered.log
     _check(log, owner)
     new_files = _place_files(gathered, owner)
-    if not dry_run:
-        # Each on its own, so that no other writer waits for a large import. Unnamed, they are private.
-        for path, source in new_files.items():
-            attachments.store(owner, path, archive.read(source))
     with transaction.atomic():
         User.objects.select_for_update().get(pk=owner.pk)
         entries, posts = _match(log, owner)
@@ -72,6 +68,10 @@ def import_log(*, owner: User, stream: IO[bytes], name: str, choices: Choices, d
         _store(entries, posts)
         _update_journal(log, owner, gathered.text_digests)
         transaction.set_rollback(dry_run)
+    if not dry_run:
+        # Last, when nothing can be refused any more. Each on its own, so that no other writer waits for them all.
+        for path, source in new_files.items():
+            attachments.store(owner, path, archive.read(source))
     conflicts = [
         f"{match.incoming.heading} changed both in the file and here. The version here stays."
         for match in (*entries, *posts)
